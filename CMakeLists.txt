@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(Graft VERSION 0.1.0 LANGUAGES CXX)
+
+option(GRAFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+include(cmake/Libraries.cmake)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER core_sources EXCLUDE REGEX "/src/(cli|editor)/[^/]*$")
+add_library(graft_core STATIC ${core_sources})
+target_include_directories(graft_core PUBLIC src include)
+target_link_libraries(graft_core PUBLIC graft_libraries)
+
+if(GRAFT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

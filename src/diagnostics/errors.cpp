@@ -1,0 +1,61 @@
+#include "graft/errors.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "diagnostics/fail.h"
+
+namespace graft {
+namespace {
+
+bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
+
+std::string underline(const Diagnostic& diagnostic) {
+  const std::string& line = diagnostic.sourceLine;
+  const std::size_t begin = std::min<std::size_t>(std::max(diagnostic.place.column, 1U) - 1, line.size());
+  const std::size_t end = std::min<std::size_t>(begin + diagnostic.length, line.size());
+  std::string marks;
+  for (std::size_t i = 0; i < end; ++i) {
+    if (continuesCharacter(line[i])) continue;
+    const char blank = line[i] == '\t' ? '\t' : ' ';
+    marks += i < begin ? blank : '^';
+  }
+  return begin == end ? marks + '^' : marks;
+}
+
+}  // namespace
+
+std::string toString(const Place& place) {
+  if (!place.cell.empty()) return place.file + ':' + place.cell;
+  if (place.line == 0) return place.file;
+  if (place.column == 0) return fmt::format("{}:{}", place.file, place.line);
+  return fmt::format("{}:{}:{}", place.file, place.line, place.column);
+}
+
+std::string toString(const Diagnostic& diagnostic) {
+  std::string text = toString(diagnostic.place);
+  if (!text.empty()) text += ": ";
+  text += (diagnostic.warning ? "warning: " : "error: ") + diagnostic.message;
+  if (!diagnostic.sourceLine.empty()) text += "\n  | " + diagnostic.sourceLine + "\n  | " + underline(diagnostic);
+  if (!diagnostic.path.empty()) text += "\n  element: " + diagnostic.path;
+  if (diagnostic.value) text += "\n  value:   " + core::quotedText(*diagnostic.value);
+  if (!diagnostic.target.empty()) text += "\n  making:  " + diagnostic.target;
+  if (diagnostic.statement.line != 0) text += "\n  at:      " + toString(diagnostic.statement);
+  if (!diagnostic.hint.empty()) text += "\n  hint:    " + diagnostic.hint;
+  return text;
+}
+
+Error::Error(Fault fault, Diagnostic diagnostic) : fault(fault) { diagnostics.push_back(std::move(diagnostic)); }
+
+Error::Error(Fault fault, std::vector<Diagnostic> diagnostics) : fault(fault), diagnostics(std::move(diagnostics)) {}
+
+const char* Error::what() const noexcept {
+  if (text_.empty()) {
+    for (const Diagnostic& diagnostic : diagnostics) text_ += (text_.empty() ? "" : "\n") + toString(diagnostic);
+  }
+  return text_.c_str();
+}
+
+}  // namespace graft

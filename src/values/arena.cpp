@@ -1,0 +1,28 @@
+#include "values/arena.h"
+
+#include <algorithm>
+
+namespace graft::core {
+
+Arena::~Arena() {
+  for (const Block& block : blocks_) memory_->deallocate(block.begin, block.size);
+}
+
+void Arena::advance(std::size_t size) {
+  constexpr std::size_t kFirstBlock = std::size_t{16} << 10;
+  constexpr std::size_t kDoublings = 6;
+  if (used_ < blocks_.size() && blocks_[used_].size < size) {
+    memory_->deallocate(blocks_[used_].begin, blocks_[used_].size);
+    blocks_.erase(blocks_.begin() + static_cast<std::ptrdiff_t>(used_));
+  }
+  if (used_ == blocks_.size() || blocks_[used_].size < size) {
+    const std::size_t bytes = std::max(size, kFirstBlock << std::min(used_, kDoublings));
+    blocks_.insert(blocks_.begin() + static_cast<std::ptrdiff_t>(used_),
+                   {static_cast<char*>(memory_->allocate(bytes)), bytes});
+  }
+  next_ = blocks_[used_].begin;
+  limit_ = next_ + blocks_[used_].size;
+  ++used_;
+}
+
+}  // namespace graft::core

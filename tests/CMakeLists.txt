@@ -1,0 +1,18 @@
+find_package(Catch2 2 REQUIRED)
+
+add_library(test_main STATIC unit/main.cpp)
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+target_compile_options(test_main PUBLIC -O0)
+
+# Each folder under unit/ is one program.
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+foreach(suite IN LISTS entries)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${suite}/*.cpp)
+  if(sources)
+    add_executable(test_${suite} ${sources})
+    target_include_directories(test_${suite} PRIVATE unit)
+    target_compile_definitions(test_${suite} PRIVATE GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_link_libraries(test_${suite} PRIVATE graft_core test_main)
+    add_test(NAME unit/${suite} COMMAND test_${suite})
+  endif()
+endforeach()
