@@ -20,6 +20,7 @@ struct PipelineStages {
 
 // An exception from any stage waits for its turn in the order, so the one that comes out is the one that a run on one
 // thread meets first. One thread, or a single piece of work, runs on the caller's thread and starts no other.
+// No thread outlives the call. It may be made from many threads at once, and from a stage. 0 threads: all available.
 void runPipeline(unsigned threads, const PipelineStages& stages);
 
 }  // namespace graft::core

@@ -9,6 +9,8 @@
 
 namespace graft::core {
 
+// A new file with no name in `folder`, or -1 with errno set. Where the file system allows, it can be given one later.
+int openNamelessFile(const std::string& folder, unsigned permissions);
 // A new, private, nameless file in $TMPDIR, which goes when the descriptor is closed or the process dies.
 int openTemporaryFile();
 
@@ -28,6 +30,8 @@ class Spool : public Sink, public Seekable {
   void clear();
 
  private:
+  void writeToFile(std::string_view bytes);
+
   std::size_t memoryBytes_;
   int file_ = -1;
   std::uint64_t fileBytes_ = 0;

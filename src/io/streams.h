@@ -43,6 +43,8 @@ class Input {
   virtual std::unique_ptr<Source> open() = 0;
   // Promises that the next open is the last.
   virtual void release() {}
+  // Promises that there is no further open. The Sources that are open go on working.
+  virtual void releaseNow() {}
   // For formats that need to jump about. A pipe or gzip is spooled whole.
   virtual std::shared_ptr<const Seekable> seekable() = 0;
   // The stored size if it is known, and how much of it the latest Source has read: for a progress bar.
@@ -50,9 +52,26 @@ class Input {
   virtual std::uint64_t storedPosition() const = 0;
 };
 
+// A FIFO or a device is read as a pipe. A file is read up to the size that it had when it was first opened.
 std::shared_ptr<Input> fileInput(std::string path);
 // The bytes must outlive the input.
 std::shared_ptr<Input> memoryInput(std::string name, std::string_view bytes);
 std::shared_ptr<Input> pipeInput(std::string name, std::unique_ptr<Source> source);
+
+// Reads until there are `size` bytes or the source ends.
+std::size_t readFully(Source& source, char* into, std::size_t size);
+std::string readAll(Source& source);
+// Gives `start` and then the rest: a way to put back bytes that were read to see what kind of input it is.
+std::unique_ptr<Source> prefixedSource(std::string start, std::unique_ptr<Source> rest);
+
+// Appends to a string that outlives it.
+class StringSink : public Sink {
+ public:
+  explicit StringSink(std::string& text) : text_(text) {}
+  void write(std::string_view bytes) override { text_ += bytes; }
+
+ private:
+  std::string& text_;
+};
 
 }  // namespace graft::core

@@ -1,0 +1,117 @@
+#include "io/gzip.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+
+#include "diagnostics/fail.h"
+
+namespace graft::core {
+namespace {
+
+constexpr int kGzipWindow = MAX_WBITS + 16;
+constexpr std::size_t kLargestCall = std::size_t{1} << 30;  // zlib counts in 32 bits
+using Block = std::array<char, std::size_t{64} << 10>;
+
+class GzipSource : public Source {
+ public:
+  GzipSource(std::unique_ptr<Source> source, std::string name) : source_(std::move(source)), name_(std::move(name)) {
+    if (inflateInit2(&stream_, kGzipWindow) != Z_OK) throw std::bad_alloc();
+  }
+  ~GzipSource() override { inflateEnd(&stream_); }
+
+  std::size_t read(char* into, std::size_t size) override {
+    size = std::min(size, kLargestCall);
+    stream_.next_out = reinterpret_cast<Bytef*>(into);
+    stream_.avail_out = size;
+    while (size > 0 && stream_.avail_out == size) {
+      if (stream_.avail_in == 0 && !refill()) {
+        if (!inMember_) break;
+        failDataAt({.file = name_}, "the gzip data ends too early", "the file is cut short: copy or download it again");
+      }
+      // Tape and block devices pad a file with zeros.
+      if (!inMember_ && *stream_.next_in == 0) {
+        ++stream_.next_in;
+        --stream_.avail_in;
+      } else {
+        inflateSome();
+      }
+    }
+    return size - stream_.avail_out;
+  }
+
+ private:
+  bool refill() {
+    stream_.next_in = reinterpret_cast<const Bytef*>(block_.data());
+    stream_.avail_in = source_->read(block_.data(), block_.size());
+    return stream_.avail_in > 0;
+  }
+
+  void inflateSome() {
+    const int status = inflate(&stream_, Z_NO_FLUSH);
+    inMember_ = status != Z_STREAM_END;
+    if (status == Z_STREAM_END) {
+      inflateReset(&stream_);
+    } else if (status == Z_MEM_ERROR) {
+      throw std::bad_alloc();
+    } else if (status != Z_OK) {
+      failDataAt({.file = name_},
+                 std::string("the gzip data is damaged: ") + (stream_.msg != nullptr ? stream_.msg : zError(status)));
+    }
+  }
+
+  std::unique_ptr<Source> source_;
+  std::string name_;
+  z_stream stream_{};
+  bool inMember_ = true;
+  Block block_;
+};
+
+class GzipSink : public Sink {
+ public:
+  explicit GzipSink(Sink& sink) : sink_(sink) {
+    // The highest of zlib's quick levels.
+    constexpr int kLevel = 3;
+    constexpr int kMemoryLevel = 8;
+    if (deflateInit2(&stream_, kLevel, Z_DEFLATED, kGzipWindow, kMemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK) {
+      throw std::bad_alloc();
+    }
+  }
+  ~GzipSink() override { deflateEnd(&stream_); }
+
+  void write(std::string_view bytes) override {
+    for (std::size_t done = 0; done < bytes.size(); done += kLargestCall) {
+      compress(bytes.substr(done, kLargestCall), Z_NO_FLUSH);
+    }
+  }
+  void finish() override { compress({}, Z_FINISH); }
+
+ private:
+  void compress(std::string_view bytes, int flush) {
+    stream_.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+    stream_.avail_in = bytes.size();
+    do {
+      stream_.next_out = reinterpret_cast<Bytef*>(block_.data());
+      stream_.avail_out = block_.size();
+      deflate(&stream_, flush);
+      if (stream_.avail_out < block_.size()) sink_.write({block_.data(), block_.size() - stream_.avail_out});
+    } while (stream_.avail_out == 0);
+  }
+
+  Sink& sink_;
+  z_stream stream_{};
+  Block block_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> gunzip(std::unique_ptr<Source> source, std::string name) {
+  return std::make_unique<GzipSource>(std::move(source), std::move(name));
+}
+
+std::unique_ptr<Sink> gzipSink(Sink& sink) { return std::make_unique<GzipSink>(sink); }
+
+}  // namespace graft::core

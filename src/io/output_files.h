@@ -1,0 +1,46 @@
+// The files that one run writes. They appear together and whole at commit, or not at all.
+//
+// Until then they have no names and no folder is made for them, so a process that is killed leaves nothing, and a
+// program needs no handler for SIGINT or SIGTERM. It should ignore SIGPIPE and SIGXFSZ, to get errors in their place,
+// and hold signals (io/signals.h) in any other thread that runs during a commit.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "io/streams.h"
+
+namespace graft::core {
+
+// Makes the stage between an append's bytes and the file, or null for none. `existing` is what the file holds, and is
+// null if it is missing or empty. See WritePlan::encodeAfter.
+using AppendEncoder = std::function<std::unique_ptr<Sink>(Input* existing, Sink& file)>;
+
+// One thread at a time uses the set, and one at a time each of its sinks. The sinks belong to the set, which buffers
+// and finishes them. A path that ends in `.gz` is compressed. A link is followed, and a replaced file keeps its
+// permissions. A device, a FIFO or /dev/stdout is written to as the run goes. An output may also be an input.
+class OutputFiles {
+ public:
+  OutputFiles();
+  // Without a commit, nothing has changed.
+  ~OutputFiles();
+
+  // These throw at once if the path cannot be written (Fault::File) or is in the set already (Fault::Definition).
+  Sink& create(const std::string& path);
+  // `encoder` is called in commit, under a lock that other runs' appends wait for. What it throws fails the commit.
+  Sink& append(const std::string& path, AppendEncoder encoder);
+
+  // One of any number of files that are written one after the other: the sink is good until the next call. They hold
+  // no descriptors and are synced together. A path that is in the set already is a data Error with no place.
+  Sink& createInSeries(const std::string& path);
+
+  // Syncs the files and gives them their names. If it throws, every old file is as it was. It may be called once.
+  void commit();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace graft::core

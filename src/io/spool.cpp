@@ -1,0 +1,86 @@
+#include "io/spool.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+
+#include "diagnostics/fail.h"
+#include "io/descriptors.h"
+#include "io/signals.h"
+
+namespace graft::core {
+namespace {
+
+constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
+
+const char* temporaryFolder() {
+  const char* folder = std::getenv("TMPDIR");
+  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+}
+
+}  // namespace
+
+int openNamelessFile(const std::string& folder, unsigned permissions) {
+  int file = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, permissions);
+  if (file >= 0 || (errno != EOPNOTSUPP && errno != EISDIR)) return file;
+  const HeldSignals held;
+  std::string path = folder + "/.graft-XXXXXX";
+  file = ::mkostemp(path.data(), O_CLOEXEC);
+  if (file >= 0) ::unlink(path.c_str());
+  return file;
+}
+
+int openTemporaryFile() {
+  const int file = openNamelessFile(temporaryFolder(), 0600);
+  if (file < 0) failFile(temporaryFolder(), "make a temporary file (TMPDIR names the folder for these)", errno);
+  return file;
+}
+
+Spool::~Spool() { clear(); }
+
+void Spool::write(std::string_view bytes) {
+  const std::size_t room = file_ < 0 ? memoryBytes_ : std::min(memoryBytes_, kBlockBytes);
+  if (tail_.size() + bytes.size() <= room) return tail_.append(bytes);
+  writeToFile(tail_.view());
+  tail_.clear();
+  writeToFile(bytes);
+}
+
+void Spool::writeToFile(std::string_view bytes) {
+  if (file_ < 0) file_ = openTemporaryFile();
+  writeAll(file_, bytes, std::string("a temporary file in ") + temporaryFolder());
+  fileBytes_ += bytes.size();
+}
+
+std::size_t Spool::readAt(std::uint64_t offset, char* into, std::size_t size) const {
+  std::size_t done = 0;
+  if (offset < fileBytes_) {
+    done = std::min<std::uint64_t>(size, fileBytes_ - offset);
+    if (readAtOffset(file_, offset, into, done, temporaryFolder()) < done) failFile(temporaryFolder(), "read", EIO);
+  }
+  if (done == size || offset + done >= this->size()) return done;
+  return done + tail_.view().copy(into + done, size - done, offset + done - fileBytes_);
+}
+
+void Spool::copyTo(Sink& sink, std::uint64_t offset) const {
+  Buffer block;
+  while (offset < fileBytes_) {
+    char* bytes = block.room(kBlockBytes);
+    const std::size_t count = readAt(offset, bytes, std::min<std::uint64_t>(kBlockBytes, fileBytes_ - offset));
+    sink.write({bytes, count});
+    offset += count;
+  }
+  if (offset < size()) sink.write(tail_.view().substr(offset - fileBytes_));
+}
+
+void Spool::clear() {
+  if (file_ >= 0) ::close(file_);
+  file_ = -1;
+  fileBytes_ = 0;
+  tail_.clear();
+}
+
+}  // namespace graft::core
