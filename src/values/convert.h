@@ -32,6 +32,10 @@ std::string_view typeName(Type type);
 std::optional<Type> typeNamed(std::string_view name);
 inline bool isNumeric(Type type) { return type >= Type::Int32 && type <= Type::Double; }
 inline bool isTemporal(Type type) { return type >= Type::Date; }
+// Of a temporal type.
+inline Value::Kind momentKind(Type type) {
+  return type == Type::Date ? Value::Kind::Date : type == Type::Time ? Value::Kind::Time : Value::Kind::DateTime;
+}
 // None for absent and null.
 Type typeOf(const Value& value);
 
@@ -44,11 +48,13 @@ std::optional<Value> tryParseValue(std::string_view text, Type type, const Spell
 // `value` as `type`, never losing anything: 12.0 is an integer and 2.6 is not. Absent and null stay as they are, and
 // Any takes everything. Text is read the plain way.
 Value convertValue(const Value& value, Type type, Arena& arena);
+// The same for a type other than String, but nothing instead of an error.
+std::optional<Value> tryConvertValue(const Value& value, Type type);
 // For arithmetic: a number stays as it is, and text becomes an Integer or an exact Decimal.
 Value toNumber(const Value& value);
 // A date, time or datetime stays as it is, and ISO 8601 text becomes the one that it spells.
 Value toMoment(const Value& value);
-// Pads a decimal or an integer to `scale` decimals. To lose a digit other than 0 is an error.
+// Pads a number to `scale` decimals. To lose a digit other than 0 is an error.
 Value withScale(const Value& number, int scale);
 
 // Appends nothing for absent and null.

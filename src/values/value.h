@@ -51,7 +51,7 @@ class Value {
     List
   };
 
-  Value() = default;
+  Value() : wide_{} {}
   static Value null() { return Value(Kind::Null); }
   static Value ofText(std::string_view text) {
     Value value(Kind::Text);

@@ -1,0 +1,82 @@
+#include "values/wide.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "values/decimal.h"
+
+namespace graft::core {
+
+Wide Wide::powerOfTen(int exponent) {
+  if (exponent <= kDecimalDigits) return kPowersOfTen[exponent];
+  return Wide(kPowersOfTen[kDecimalDigits]) * powerOfTen(exponent - kDecimalDigits);
+}
+
+int Wide::bits() const {
+  for (int i = kLimbs; i-- > 0;) {
+    if (limbs_[i] != 0) return 64 * i + 64 - std::countl_zero(limbs_[i]);
+  }
+  return 0;
+}
+
+bool Wide::operator<(const Wide& other) const {
+  return std::lexicographical_compare(limbs_.rbegin(), limbs_.rend(), other.limbs_.rbegin(), other.limbs_.rend());
+}
+
+Wide Wide::operator+(const Wide& other) const {
+  Wide sum;
+  UInt128 carry = 0;
+  for (int i = 0; i < kLimbs; ++i) {
+    carry = (carry >> 64) + limbs_[i] + other.limbs_[i];
+    sum.limbs_[i] = static_cast<std::uint64_t>(carry);
+  }
+  return sum;
+}
+
+Wide Wide::operator-(const Wide& other) const {
+  Wide difference;
+  UInt128 step = 0;
+  for (int i = 0; i < kLimbs; ++i) {
+    step = static_cast<UInt128>(limbs_[i]) - other.limbs_[i] - (step >> 127);
+    difference.limbs_[i] = static_cast<std::uint64_t>(step);
+  }
+  return difference;
+}
+
+Wide Wide::operator*(const Wide& other) const {
+  Wide product;
+  for (int i = 0; i < kLimbs; ++i) {
+    if (limbs_[i] == 0) continue;
+    UInt128 carry = 0;
+    for (int j = 0; i + j < kLimbs; ++j) {
+      carry = (carry >> 64) + static_cast<UInt128>(limbs_[i]) * other.limbs_[j] + product.limbs_[i + j];
+      product.limbs_[i + j] = static_cast<std::uint64_t>(carry);
+    }
+  }
+  return product;
+}
+
+Wide Wide::divide(const Wide& divisor, Wide& remainder) const {
+  Wide quotient;
+  if (divisor.bits() <= 64) {
+    UInt128 rest = 0;
+    for (int i = (bits() + 63) / 64; i-- > 0;) {
+      rest = rest << 64 | limbs_[i];
+      quotient.limbs_[i] = static_cast<std::uint64_t>(rest / divisor.limbs_[0]);
+      rest -= static_cast<UInt128>(quotient.limbs_[i]) * divisor.limbs_[0];
+    }
+    remainder = rest;
+    return quotient;
+  }
+  remainder = 0;
+  for (int bit = bits(); bit-- > 0;) {
+    remainder = remainder + remainder;
+    remainder.limbs_[0] |= limbs_[bit / 64] >> (bit % 64) & 1;
+    if (remainder < divisor) continue;
+    remainder = remainder - divisor;
+    quotient.limbs_[bit / 64] |= std::uint64_t{1} << (bit % 64);
+  }
+  return quotient;
+}
+
+}  // namespace graft::core
