@@ -12,12 +12,6 @@
 
 namespace graft::core {
 
-// `NAME`, or a quoted path from the naming file.
-struct Reference {
-  Word word;
-  bool isPath = false;
-};
-
 // Gives a definition's text, or nothing if there is no such file. Texts in memory, unsaved edits and confinement to a
 // folder all come in here.
 using DefinitionReader = std::function<std::optional<std::string>(const std::string& path)>;

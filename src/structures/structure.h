@@ -39,6 +39,7 @@ struct Content {
   std::vector<const Element*> children;  // attributes too, in the structure's order
   std::vector<Choice> choices;
   std::string typeName;  // if this is a named `type`, unchanged
+  std::vector<Option> options;  // as written, inherited ones too
 
   // A string whose text is its value, with nothing to convert or check.
   bool plainText() const { return type == Type::String && !nullText && !limits; }

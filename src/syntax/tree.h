@@ -19,6 +19,12 @@ struct Word {
   Span span;
 };
 
+// `NAME`, or a quoted path from the naming file.
+struct Reference {
+  Word word;
+  bool isPath = false;
+};
+
 struct StepSyntax {
   // `.`, `..`, `name`, and the `name` of `//name`. The name may be `*` or `@*`.
   enum class Axis { Self, Parent, Child, Descendant };

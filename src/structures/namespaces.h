@@ -1,0 +1,31 @@
+// The namespaces that one structure file declares, and the names that they qualify.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "structures/structure.h"
+#include "structures/structure_syntax.h"
+
+namespace graft::core {
+
+class Namespaces {
+ public:
+  Namespaces(const StructureSyntax& structure, Mistakes& mistakes);
+
+  // An element with its names, URIs and span. A prefix that is not declared stays part of the local name.
+  Element element(const Word& name) const;
+  // Reports such a prefix, unless the name is in backticks or the format has no namespaces.
+  void checkPrefix(const Element& element, Mistakes& mistakes) const;
+  bool hasDefault() const { return uris_.contains(""); }
+
+ private:
+  std::map<std::string, std::vector<std::string>> uris_;
+  bool xml_;
+};
+
+// Whether data could not tell the two apart.
+bool sameName(const Element& left, const Element& right);
+
+}  // namespace graft::core
