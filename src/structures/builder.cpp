@@ -74,6 +74,12 @@ const Element* findChild(const Workpiece& work, const Element& wanted) {
   return same == nullptr && prefixedCount == 1 ? prefixed : same;
 }
 
+bool isAlternative(const Content& content, std::uint32_t index) {
+  return std::any_of(content.choices.begin(), content.choices.end(), [&](const Choice& choice) {
+    return std::find(choice.members.begin(), choice.members.end(), index) != choice.members.end();
+  });
+}
+
 Workpiece workOn(Content& content) {
   Workpiece work{.content = &content, .inherited = content.children.size()};
   for (const Element* child : content.children) work.byLocalName.emplace(afterPrefix(child->name), child->index);
@@ -179,7 +185,8 @@ class Builder {
 
   const Element* findBase(const Reference& reference) {
     const Word& name = reference.word;
-    if (const auto type = types_.find(name.text); !reference.isPath && type != types_.end()) return type->second->element;
+    if (const auto type = types_.find(name.text); !reference.isPath && type != types_.end())
+      return type->second->element;
     if (!bases_.contains(name.text) || bases_[name.text] == nullptr) bases_[name.text] = loadBase(reference);
     const Structure* base = bases_[name.text];
     return base == nullptr ? nullptr : base->root;

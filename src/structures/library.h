@@ -29,6 +29,8 @@ class Library {
   std::shared_ptr<const SourceText> find(const Reference& reference, std::string_view kind, Mistakes& mistakes);
   // Null if the structure has mistakes, which are added on every call.
   std::shared_ptr<const Structure> structure(const std::shared_ptr<const SourceText>& source, Mistakes& mistakes);
+  // Whether the structure is waiting for one that it inherits from.
+  bool isLoading(const std::shared_ptr<const SourceText>& source) const;
   // Every file read so far, by path.
   const std::map<std::string, std::shared_ptr<const SourceText>>& sources() const { return sources_; }
 

@@ -4,6 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <map>
 
 #include "structures/value_limits.h"
 #include "syntax/options.h"
@@ -145,6 +146,20 @@ class OptionApplier {
 };
 
 }  // namespace
+
+std::string suggestType(const std::string& name) {
+  static const std::map<std::string, std::string> elsewhere = {
+      {"int", "int32"},      {"integer", "int64"}, {"long", "int64"},        {"float", "double"},
+      {"number", "decimal"}, {"bool", "boolean"},  {"text", "string"},       {"str", "string"},
+      {"varchar", "string"}, {"array", "list"},    {"timestamp", "datetime"}};
+  if (const auto found = elsewhere.find(name); found != elsewhere.end()) return "write `" + found->second + '`';
+  const std::vector<std::string> types = {"string", "int32", "int64",    "decimal", "double", "boolean",
+                                          "date",   "time",  "datetime", "list",    "any"};
+  std::string hint = suggestName(name, types);
+  if (!hint.empty()) return hint;
+  for (const std::string& type : types) hint += (hint.empty() ? "the types are " : ", ") + type;
+  return hint + "; a name with a space goes in backticks";
+}
 
 bool applyType(const Configured& type, Content& content, Mistakes& mistakes) {
   const Type before = content.type;
