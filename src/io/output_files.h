@@ -40,6 +40,8 @@ class OutputFiles {
 
  private:
   struct State;
+  State& state();
+
   std::unique_ptr<State> state_;
 };
 
