@@ -309,9 +309,14 @@ class Builder {
       const OccursSyntax occurs = syntax.occurs.value_or(OccursSyntax());
       Choice choice{.required = occurs.min > 0, .repeats = occurs.max > 1};
       for (const ElementSyntax& member : syntax.children) {
-        if (member.path.size() > 1) mistakes_.add(member.path.front().span, "an alternative is a child, not a path");
+        const std::size_t before = work.content->children.size();
         Element* child = edit(member);
         if (child == nullptr) continue;
+        if (child->index < before) {
+          mistakes_.add(member.path.front().span, "a `one of` declares new children, and this one is there already",
+                        "to override an alternative, name it outside `one of`");
+          continue;
+        }
         // Choosing an alternative that may be left out is choosing none.
         if (member.occurs && member.occurs->min == 0) choice.required = false;
         if (choice.repeats && !child->attribute) child->max = kUnbounded;

@@ -21,7 +21,7 @@ constexpr std::uint32_t kUnbounded = UINT32_MAX;
 
 // A `one of`. Each of its alternatives has a min of 0.
 struct Choice {
-  std::vector<std::uint32_t> members;  // indexes into Content::children
+  std::vector<std::uint32_t> members;  // indexes into Content::children, in a row
   bool required = true;                // one member must be there
   bool repeats = false;                // several members may be there
 };
@@ -38,7 +38,7 @@ struct Content {
   std::shared_ptr<const ValueLimits> limits;
   std::vector<const Element*> children;  // attributes too, in the structure's order
   std::vector<Choice> choices;
-  std::string typeName;  // if this is a named `type`, unchanged
+  std::string typeName;         // if this is a named `type`, unchanged
   std::vector<Option> options;  // as written, inherited ones too
 
   // A string whose text is its value, with nothing to convert or check.

@@ -10,11 +10,13 @@
 #include <charconv>
 
 #include "diagnostics/fail.h"
+#include "values/ascii.h"
 
 namespace graft::core {
 namespace {
 
 using Kind = Token::Kind;
+using ascii::isDigit;
 
 struct Character {
   UChar32 code;  // negative if the bytes are not UTF-8
@@ -37,7 +39,6 @@ void appendCharacter(std::string& out, UChar32 code) {
   out.append(bytes.data(), size);
 }
 
-bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 bool isLineEnd(char letter) { return letter == '\n' || letter == '\r'; }
 
 std::string hintForCharacter(UChar32 code) {
@@ -251,9 +252,9 @@ class Lexer {
     } else {
       const Character character = firstCharacter(rest());
       at_ += character.size;
-      return refuse(begin,
-                    fmt::format("unexpected character {} (U+{:04X})", quotedText(spanFrom(begin).text()), character.code),
-                    hintForCharacter(character.code));
+      return refuse(
+          begin, fmt::format("unexpected character {} (U+{:04X})", quotedText(spanFrom(begin).text()), character.code),
+          hintForCharacter(character.code));
     }
     at_ += token.text.size();
     return Kind::Symbol;
@@ -274,7 +275,7 @@ std::size_t plainNameLength(std::string_view text) {
   std::size_t length = 0;
   while (length < text.size()) {
     const char letter = text[length];
-    if ((letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_' ||
+    if (ascii::isLower(letter) || ascii::isUpper(letter) || letter == '_' ||
         (length > 0 && (isDigit(letter) || letter == '-' || letter == '.'))) {
       ++length;
       continue;

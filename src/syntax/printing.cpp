@@ -41,6 +41,8 @@ std::string spellName(std::string_view name) {
   return plain ? std::string(name) : std::string(sign) + inQuotes(bare, '`');
 }
 
+std::string spellInBackticks(std::string_view name) { return inQuotes(name, '`'); }
+
 std::string spellText(std::string_view text) { return inQuotes(text, '"'); }
 
 }  // namespace graft::core

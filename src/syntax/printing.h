@@ -10,6 +10,8 @@ namespace graft::core {
 
 // The name as a definition must spell it, in backticks if need be. `@` and `prefix:` are understood.
 std::string spellName(std::string_view name);
+// The name in backticks, needed or not: a root called `type`, or a name whose colon follows no prefix.
+std::string spellInBackticks(std::string_view name);
 // The text as a literal in double quotes.
 std::string spellText(std::string_view text);
 
