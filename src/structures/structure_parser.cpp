@@ -53,6 +53,8 @@ class StructureParser : public Parser {
     }
     const Word& first = structure_.root->path.front();
     std::string hint = suggestName(first.text, {"format", "namespace"});
+    // What follows a misspelled keyword is no type.
+    if (!hint.empty()) structure_.root->type.reset();
     if (hint.empty()) hint = suggestName(name.text, {"format", "namespace", "type"});
     if (hint.empty()) hint = "put this element inside the root, or make it a `type`";
     report(name.span, fmt::format("a structure has one root, and `{}` is that already", first.text), std::move(hint));

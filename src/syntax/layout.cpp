@@ -143,7 +143,7 @@ class Spacer {
     if (kind_ == DefinitionKind::Structure) {
       if (token.is("..") || last.is(".."))
         return last.kind != Kind::Number && token.kind != Kind::Number && !token.is("*");
-      return !token.is("(") || last.kind != Kind::Name;
+      return !token.is("(") || afterElementName_;
     }
     if (!opensBracket(token) || role_ != Role::Operand) return true;
     return mayBeKeyword(last) && token.spaced;
@@ -151,7 +151,9 @@ class Spacer {
 
   void follow(const Line& line, std::size_t index, Role role) {
     const Token& token = *line.tokens[index];
-    if (kind_ == DefinitionKind::Map && (last_ == nullptr || last_->is("{") || last_->is(";"))) {
+    const bool startsStatement = last_ == nullptr || last_->is("{") || last_->is(";");
+    afterElementName_ = startsStatement || isSlash(*last_) || token.kind != Kind::Name;
+    if (kind_ == DefinitionKind::Map && startsStatement) {
       const std::size_t after = index + pathLength(line.tokens, index);
       inHeading_ = after > index && after < line.tokens.size() &&
                    (line.tokens[after]->is("for") || line.tokens[after]->is("when"));
@@ -170,6 +172,7 @@ class Spacer {
   Role role_ = Role::Other;      // of that token
   std::size_t depth_ = 0;
   std::vector<std::size_t> brackets_;  // the indentation of the line of each open one
+  bool afterElementName_ = false;      // or its occurrences, rather than after its type
   bool inHeading_ = false;             // between `for` or `when` and its `{`
 };
 
