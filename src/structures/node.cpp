@@ -1,15 +1,8 @@
 #include "structures/node.h"
 
+#include "diagnostics/cell_names.h"
+
 namespace graft::core {
-namespace {
-
-std::string columnLetters(std::uint32_t column) {
-  std::string letters;
-  for (; column > 0; column = (column - 1) / 26) letters.insert(0, 1, static_cast<char>('A' + (column - 1) % 26));
-  return letters;
-}
-
-}  // namespace
 
 const Element& anyElement() {
   static const Content content{.type = Type::Any, .nullable = true};
@@ -29,7 +22,7 @@ Place placeOf(const Node& node) {
   Place place{.file = document.name, .line = node.line, .column = node.column};
   if (node.line != 0) place.line = static_cast<std::uint32_t>(node.line + document.lineShift);
   if (node.part != 0 && node.line != 0) {
-    place.cell = document.parts[node.part - 1] + '!' + columnLetters(node.column) + std::to_string(node.line);
+    place.cell = cellName(document.parts[node.part - 1], node.line, node.column);
   }
   return place;
 }

@@ -1,0 +1,162 @@
+#include "formats/csv/csv_writer.h"
+
+#include "diagnostics/fail.h"
+#include "formats/csv/byte_masks.h"
+#include "formats/csv/csv_append.h"
+#include "formats/table/names.h"
+#include "formats/table/table_writer.h"
+#include "io/decoding.h"
+
+namespace graft::core {
+namespace {
+
+// The first and last `Word` of a text that is at least that long, which are all of it if it is at most twice as long.
+template <class Word>
+Bytes16 endsOf(std::string_view text) {
+  Word first;
+  Word last;
+  std::memcpy(&first, text.data(), sizeof first);
+  std::memcpy(&last, text.data() + text.size() - sizeof last, sizeof last);
+  using Pair = std::uint64_t __attribute__((vector_size(16)));
+  return reinterpret_cast<Bytes16>(Pair{first, last});
+}
+
+// Reads no byte outside the text, which is not empty.
+bool hasMark(std::string_view text, const CsvMarks& marks) {
+  if (text.size() <= 16) {
+    const Bytes16 bytes = text.size() >= 8   ? endsOf<std::uint64_t>(text)
+                          : text.size() >= 4 ? endsOf<std::uint32_t>(text)
+                          : text.size() >= 2 ? endsOf<std::uint16_t>(text)
+                                             : endsOf<std::uint8_t>(text);
+    return maskOf(marks(bytes)) != 0;
+  }
+  Bytes16 found = marks(loadBytes16(text.data() + text.size() - 16));
+  for (std::size_t at = 0; at + 16 < text.size(); at += 16) found |= marks(loadBytes16(text.data() + at));
+  return maskOf(found) != 0;
+}
+
+bool isSpace(char byte) { return byte == ' ' || byte == '\t'; }
+
+// A spreadsheet would run it. A signed number is harmless, and stays a number.
+bool looksLikeFormula(std::string_view text) {
+  if (std::string_view("=+-@\t\r").find(text.front()) == std::string_view::npos) return false;
+  return (text.front() != '-' && text.front() != '+') || text.find_first_not_of("0123456789.,", 1) != std::string::npos;
+}
+
+class CsvSpelling final : public RowSpelling {
+ public:
+  CsvSpelling(const CsvOptions& options, const std::vector<std::string>& names)
+      : quote_(options.dialect.quote),
+        marks_(options.dialect.delimiter, quote_.value_or(options.dialect.delimiter)),
+        excel_(options.excel),
+        plainValuesAreSafe_(std::string_view(",;\t|").find(options.dialect.delimiter) != std::string_view::npos &&
+                            quote_.value_or('"') == '"') {
+    separator = options.dialect.delimiter;
+    rowEnd = options.newline;
+    if (quote_) loneEmptyCell.assign(2, *quote_);
+    Buffer text;
+    const std::string encoding = foldName(options.encoding);
+    // Plain "UTF-16" gets its mark from the encoder.
+    if (excel_ && (encoding.empty() || encoding == "utf-8" || encoding == "utf-16le" || encoding == "utf-16be")) {
+      text.append("\xEF\xBB\xBF");
+    }
+    for (std::size_t i = 0; options.header && i < names.size(); ++i) {
+      appendText(text, names[i]);
+      text.append(i + 1 < names.size() ? std::string_view(&separator, 1) : rowEnd);
+    }
+    header = text.view();
+  }
+
+  void appendCell(Buffer& out, const Value& value, const Content& content) const override {
+    if (value.isText()) {
+      appendText(out, value.text());
+    } else if (value.missing()) {
+      if (content.nullText) appendText(out, *content.nullText);
+    } else if (plainValuesAreSafe_ && content.spelling.plain()) {
+      appendValue(out, value, content.spelling);
+    } else {
+      const std::size_t begin = out.size();
+      appendValue(out, value, content.spelling);
+      const std::string_view text = out.view().substr(begin);
+      if (text.empty() || !needsQuotes(text)) return;
+      const std::string copy(text);
+      out.truncate(begin);
+      appendQuoted(out, copy);
+    }
+  }
+
+ private:
+  bool needsQuotes(std::string_view text) const {
+    return hasMark(text, marks_) || isSpace(text.front()) || isSpace(text.back());
+  }
+
+  void appendText(Buffer& out, std::string_view text) const {
+    if (text.empty()) return;
+    if (excel_ && looksLikeFormula(text)) {
+      appendInert(out, text);
+    } else if (needsQuotes(text)) {
+      appendQuoted(out, text);
+    } else {
+      out.append(text);
+    }
+  }
+
+  [[gnu::noinline]] void appendInert(Buffer& out, std::string_view text) const {
+    appendText(out, '\'' + std::string(text));
+  }
+
+  [[gnu::noinline]] void appendQuoted(Buffer& out, std::string_view text) const {
+    if (!quote_) {
+      if (hasMark(text, marks_)) {
+        failValue("a cell with a delimiter or a line end needs quotes", text, R"(leave out the option quote = "")");
+      }
+      out.append(text);
+      return;
+    }
+    const char quote = *quote_;
+    char* to = out.room(2 * text.size() + 2);
+    *to++ = quote;
+    for (const char byte : text) {
+      *to++ = byte;
+      if (byte == quote) *to++ = quote;
+    }
+    *to++ = quote;
+    out.commit(to);
+  }
+
+  std::optional<char> quote_;
+  CsvMarks marks_;
+  bool excel_;
+  bool plainValuesAreSafe_;  // no number or ISO date can hold the delimiter or the quote
+};
+
+class CsvWritePlan final : public WritePlan {
+ public:
+  CsvWritePlan(const CsvOptions& options, const Element& root)
+      : options_(options), columns_(root), spelling_(options, columns_.names) {}
+
+  std::unique_ptr<Writer> writer() const override { return makeTableWriter(columns_.top(), spelling_); }
+  ChildOrder childOrder() const override { return ChildOrder::LoopsLast; }
+  bool fragmentsNeedPosition() const override { return columns_.hasOutsideColumns; }
+
+  std::unique_ptr<Sink> encode(Sink& file) const override {
+    return options_.encoding.empty() ? nullptr : encodeText(file, options_.encoding, Unencodable::Refuse);
+  }
+  bool canAppend() const override { return true; }
+  std::unique_ptr<Sink> encodeAfter(Input& existing, Sink& file) const override {
+    return appendToCsv(existing, file, options_, spelling_.header);
+  }
+
+ private:
+  CsvOptions options_;
+  TableColumns columns_;
+  CsvSpelling spelling_;
+};
+
+}  // namespace
+
+std::unique_ptr<WritePlan> makeCsvWritePlan(const CsvOptions& options, const Element& root) {
+  return std::make_unique<CsvWritePlan>(options, root);
+}
+
+}  // namespace graft::core

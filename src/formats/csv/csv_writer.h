@@ -1,0 +1,13 @@
+// Writes CSV.
+#pragma once
+
+#include <memory>
+
+#include "formats/csv/dialect.h"
+#include "formats/writing.h"
+
+namespace graft::core {
+
+std::unique_ptr<WritePlan> makeCsvWritePlan(const CsvOptions& options, const Element& root);
+
+}  // namespace graft::core
