@@ -79,6 +79,7 @@ struct GRAFT_API Output {
   std::string format;  ///< If empty: by the name's extension, else the structure's, else the input's.
   std::string branch;  ///< If empty: the whole output.
   bool append = false;
+  bool fields = true;  ///< Whether braces in the path can be fields. Clear it for a path that is made from data.
   std::string* into = nullptr;
   Writer write;
 };
@@ -87,7 +88,7 @@ struct GRAFT_API Output {
 
 using Parameters = std::map<std::string, std::string>;
 
-/// Reads `name=value` lines, as in a Java properties file.
+/// Reads `name=value` lines. `#` starts a comment line.
 GRAFT_API Parameters readParameters(const std::string& path);
 
 /// What a run may use. None of it changes the result.
@@ -291,6 +292,8 @@ class GRAFT_API Job {
   static Job fromFile(const std::string& path, const std::vector<HostFunction>& functions = {});
   /// Runs the steps in order, and stops at the first that fails.
   JobReport run(const JobOptions& options = {}) const;
+  /// Those of its maps.
+  const std::vector<Diagnostic>& warnings() const;
   std::vector<ParameterInfo> parameters() const;
 
   struct State;
@@ -299,9 +302,5 @@ class GRAFT_API Job {
  private:
   std::shared_ptr<const State> state_;
 };
-
-/// For a program that is about to end on a signal: removes the files that runs have begun, after letting any that is
-/// putting its files in place finish doing so. No run writes a file afterwards. Call it from a thread, not a handler.
-GRAFT_API void abandonOutputs();
 
 }  // namespace graft

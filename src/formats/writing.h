@@ -80,6 +80,8 @@ class WritePlan {
   // The stage between the writers' bytes and the file (an encoding, a zip), or null if there is none.
   virtual std::unique_ptr<Sink> encode(Sink& /*file*/) const { return nullptr; }
   virtual bool canAppend() const { return false; }
+  // If it can append: what its writer's bytes begin with, and what an append leaves out.
+  virtual std::string_view header() const { return {}; }
   // Like encode, for bytes that will follow those of `existing`, which is not empty: it drops the header and the byte
   // order mark, and first ends an unended line. Throws a data Error if the existing header is another.
   virtual std::unique_ptr<Sink> encodeAfter(Input& /*existing*/, Sink& /*file*/) const { return nullptr; }

@@ -143,6 +143,7 @@ class CsvWritePlan final : public WritePlan {
     return options_.encoding.empty() ? nullptr : encodeText(file, options_.encoding, Unencodable::Refuse);
   }
   bool canAppend() const override { return true; }
+  std::string_view header() const override { return spelling_.header; }
   std::unique_ptr<Sink> encodeAfter(Input& existing, Sink& file) const override {
     return appendToCsv(existing, file, options_, spelling_.header);
   }

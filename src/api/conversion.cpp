@@ -1,0 +1,55 @@
+#include "api/conversion.h"
+
+#include <filesystem>
+
+#include "api/compiled_map.h"
+#include "api/map_run.h"
+#include "diagnostics/fail.h"
+
+namespace graft {
+namespace core {
+
+std::vector<Sample> asSamples(const std::vector<OpenedInput>& inputs, const FormatChoice& formats) {
+  std::vector<Sample> samples;
+  samples.reserve(inputs.size());
+  for (const OpenedInput& opened : inputs) {
+    const std::string_view text = opened.format.empty() ? formatOfExtension(opened.input->name()) : opened.format;
+    samples.push_back({opened.input, formats.chooseFor(opened.format, *opened.input), std::string(text)});
+  }
+  return samples;
+}
+
+void checkConversionOutput(const Output& output, const graft::ConvertOptions& options) {
+  const std::string extension = std::filesystem::path(output.name).extension();
+  if (output.format.empty() && options.structure.empty() && !extension.empty() && extension != ".gz" &&
+      formatOfExtension(output.name).empty()) {
+    failUsage("the name " + output.name + " does not tell which format to write",
+              "name xml, csv, tsv, json, jsonl or xlsx: with --to, or with `as` in a job");
+  }
+}
+
+Converter makeConverter(const std::vector<OpenedInput>& inputs, const graft::ConvertOptions& options) {
+  Library files;
+  const auto structure = options.structure.empty() ? nullptr : requireStructure(files, options.structure);
+  const FormatChoice formats(structure ? structure->format : std::nullopt);
+  const ConvertOptions wanted{{options.types, options.run.settings.threads}, options.structure, options.loop};
+  Conversion conversion = planConversion(asSamples(inputs, formats), wanted);
+  Library library(conversion.reader);
+  // How the input happens to be spelled, such as its encoding, is no wish for the output.
+  const bool outputOptions = structure != nullptr;
+  return {std::make_shared<const Map::State>(conversion.map, library, Registry::builtIn(), outputOptions),
+          std::move(conversion.warnings)};
+}
+
+}  // namespace core
+
+Report convert(const std::vector<Input>& inputs, const Output& output, const ConvertOptions& options) {
+  core::checkConversionOutput(output, options);
+  const std::vector<core::OpenedInput> opened = core::openInputs(inputs);
+  const core::Converter converter = core::makeConverter(opened, options);
+  Report report = core::runToDisk(*converter.map, opened, {&output, 1}, options.run);
+  report.warnings.insert(report.warnings.begin(), converter.warnings.begin(), converter.warnings.end());
+  return report;
+}
+
+}  // namespace graft

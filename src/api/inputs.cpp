@@ -1,0 +1,57 @@
+#include "api/inputs.h"
+
+#include "diagnostics/fail.h"
+#include "io/paths.h"
+
+namespace graft::core {
+namespace {
+
+class ReaderSource : public Source {
+ public:
+  explicit ReaderSource(const graft::Input::Reader& read) : read_(read) {}
+  std::size_t read(char* into, std::size_t size) override { return read_(into, size); }
+
+ private:
+  const graft::Input::Reader& read_;
+};
+
+}  // namespace
+
+std::vector<OpenedInput> openInputs(const std::vector<graft::Input>& inputs) {
+  if (inputs.empty()) failUsage("there is no input");
+  std::vector<OpenedInput> opened;
+  for (const graft::Input& input : inputs) {
+    switch (input.kind) {
+      case graft::Input::Kind::Files:
+        for (std::string& path : inputFiles(input.name)) opened.push_back({fileInput(std::move(path)), input.format});
+        break;
+      case graft::Input::Kind::File:
+        opened.push_back({fileInput(input.name), input.format});
+        break;
+      case graft::Input::Kind::Memory:
+        opened.push_back({memoryInput(input.name, input.bytes), input.format});
+        break;
+      case graft::Input::Kind::Reader:
+        opened.push_back({pipeInput(input.name, std::make_unique<ReaderSource>(input.read)), input.format});
+        break;
+    }
+  }
+  return opened;
+}
+
+std::vector<FormattedInput> withFormats(const std::vector<OpenedInput>& inputs, const FormatChoice& formats) {
+  std::vector<FormattedInput> formatted;
+  formatted.reserve(inputs.size());
+  for (const OpenedInput& opened : inputs) {
+    formatted.push_back({opened.input, formats.chooseFor(opened.format, *opened.input)});
+  }
+  return formatted;
+}
+
+RunSettings engineSettings(const Settings& settings) {
+  RunSettings engine{.threads = settings.threads, .memory = settings.memory, .cancel = settings.cancel};
+  if (settings.batchBytes != 0) engine.batchBytes = settings.batchBytes;
+  return engine;
+}
+
+}  // namespace graft::core
