@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(Graft VERSION 0.1.0 LANGUAGES CXX)
+project(Graft VERSION 0.1.0 DESCRIPTION "Maps data between XML, CSV, JSON and Excel" LANGUAGES CXX)
 
+option(GRAFT_PROGRAMS "Build the command line and the editor" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GRAFT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -14,6 +16,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
+include(GNUInstallDirs)
 include(cmake/Libraries.cmake)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
@@ -21,6 +24,22 @@ list(FILTER core_sources EXCLUDE REGEX "/src/(cli|editor)/[^/]*$")
 add_library(graft_core STATIC ${core_sources})
 target_include_directories(graft_core PUBLIC src include)
 target_link_libraries(graft_core PUBLIC graft_libraries)
+set_source_files_properties(src/api/version.cpp PROPERTIES COMPILE_DEFINITIONS GRAFT_VERSION="${PROJECT_VERSION}")
+
+# What other projects link: the same objects, of which only the public headers' names can be seen.
+add_library(graft_library SHARED $<TARGET_OBJECTS:graft_core>)
+add_library(graft::graft ALIAS graft_library)
+set_target_properties(graft_library PROPERTIES OUTPUT_NAME graft EXPORT_NAME graft LINKER_LANGUAGE CXX
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_include_directories(graft_library INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(graft_library INTERFACE cxx_std_20)
+target_link_libraries(graft_library PRIVATE graft_libraries)
+add_dependencies(graft_library graft_core)
+
+if(GRAFT_PROGRAMS)
+  include(cmake/Programs.cmake)
+endif()
 
 if(GRAFT_TESTS)
   enable_testing()

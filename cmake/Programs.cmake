@@ -1,0 +1,14 @@
+# The command line, and the editor that it starts.
+find_package(CLI11 REQUIRED)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(graft ${cli_sources})
+target_link_libraries(graft PRIVATE graft_core CLI11::CLI11)
+
+file(RELATIVE_PATH libexec_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/graft)
+set_source_files_properties(src/cli/editor_launch.cpp PROPERTIES
+  COMPILE_DEFINITIONS GRAFT_LIBEXEC_FROM_BIN="${libexec_from_bin}")
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/editor/CMakeLists.txt)
+  add_subdirectory(src/editor)
+endif()
