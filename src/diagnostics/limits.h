@@ -14,5 +14,8 @@ constexpr std::size_t kColumns = 100'000;                  // of a table
 constexpr std::size_t kColumnNameBytes = 2000;             // a longer header cell matches no element
 constexpr std::size_t kInflation = 200;  // what a workbook's part may unpack to, as a multiple of its stored size,
 constexpr std::size_t kInflationFloor = 64 << 20;  // once it is larger than this
+constexpr std::size_t kNamespaces = 1000;          // XML namespace declarations in force at once
+constexpr std::size_t kExpansionBytes = 8 << 20;   // what a DTD may add to any document, and one entity hold
+constexpr std::size_t kExpansionFactor = 100;      // what it may add beyond that, for each byte read
 
 }  // namespace graft::core::limits

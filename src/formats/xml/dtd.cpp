@@ -1,0 +1,126 @@
+#include "formats/xml/dtd.h"
+
+#include <cstdlib>
+#include <xercesc/framework/MemoryManager.hpp>
+#include <xercesc/parsers/SAX2XMLReaderImpl.hpp>
+#include <xercesc/sax/SAXParseException.hpp>
+#include <xercesc/sax2/DefaultHandler.hpp>
+
+#include "diagnostics/fail.h"
+#include "diagnostics/limits.h"
+#include "formats/xml/xerces.h"
+#include "io/streams.h"
+
+namespace graft::core::xml {
+namespace {
+
+constexpr std::string_view kDocumentId = "document";
+
+// Xerces limits the expansion of entities in content, but not inside a DTD. Each expansion takes a large buffer, so a
+// budget for what it allocates in all stops both very many expansions and very long ones.
+class Budget : public xercesc::MemoryManager {
+ public:
+  explicit Budget(const Place& place) : place_(place) {}
+
+  MemoryManager* getExceptionMemoryManager() override { return xercesc::XMLPlatformUtils::fgMemoryManager; }
+  void* allocate(XMLSize_t size) override {
+    spent_ += size;
+    if (!stopped_ && (spent_ > kInAll || size > kAtOnce)) {
+      stopped_ = true;
+      failDataAt(place_, "the entities inside this DTD expand too far");
+    }
+    return ::operator new(size);
+  }
+  void deallocate(void* memory) override { ::operator delete(memory); }
+
+ private:
+  static constexpr std::size_t kAtOnce = 8 * limits::kExpansionBytes;
+  static constexpr std::size_t kInAll = std::size_t{4} << 30;
+
+  const Place& place_;
+  std::size_t spent_ = 0;
+  bool stopped_ = false;  // Xerces must be able to allocate while it unwinds
+};
+
+std::string readFile(const std::string& path) {
+  const std::shared_ptr<Input> input = fileInput(path);
+  const std::unique_ptr<Source> source = input->open();
+  std::string text;
+  char piece[1 << 14];
+  while (const std::size_t count = source->read(piece, sizeof piece)) text.append(piece, count);
+  return text;
+}
+
+class DtdHandler : public xercesc::DefaultHandler, public ClosedResolver {
+ public:
+  DtdHandler(const Place& place, const std::string& file) : place_(place), file_(file) {}
+
+  Dtd dtd;
+
+  void startDTD(const XMLCh* /*name*/, const XMLCh* /*publicId*/, const XMLCh* systemId) override {
+    externalId_ = fromXerces(systemId);
+  }
+  void internalEntityDecl(const XMLCh* name, const XMLCh* value) override { addEntity(name, {fromXerces(value)}); }
+  void externalEntityDecl(const XMLCh* name, const XMLCh* /*publicId*/, const XMLCh* /*systemId*/) override {
+    addEntity(name, {.external = true});
+  }
+  void attributeDecl(const XMLCh* element, const XMLCh* name, const XMLCh* type, const XMLCh* mode,
+                     const XMLCh* value) override {
+    Dtd::AttributeRule rule{.name = fromXerces(name), .tokens = fromXerces(type) != "CDATA"};
+    if (mode == nullptr || fromXerces(mode) == "#FIXED") rule.fallback = fromXerces(value);
+    if (rule.tokens || rule.fallback) dtd.attributes[fromXerces(element)].push_back(std::move(rule));
+  }
+
+  void fatalError(const xercesc::SAXParseException& error) override {
+    Place place = place_;
+    const auto line = static_cast<std::uint32_t>(error.getLineNumber());
+    const auto column = static_cast<std::uint32_t>(error.getColumnNumber());
+    if (fromXerces(error.getSystemId()) == kDocumentId) {
+      place.line += line - 1;
+      place.column = line == 1 ? place.column + column - 1 : column;
+    } else if (!file_.empty()) {
+      place = {file_, line, column};
+    }
+    failDataAt(place, "the DTD is malformed: " + fromXerces(error.getMessage()));
+  }
+
+  using ClosedResolver::resolveEntity;
+  using DefaultHandler::resolveEntity;
+
+ private:
+  xercesc::InputSource* find(const xercesc::XMLResourceIdentifier& resource) override {
+    if (file_.empty() || fromXerces(resource.getSystemId()) != externalId_) return nullptr;
+    return xercesSource(readFile(file_), "dtd");
+  }
+
+  void addEntity(const XMLCh* name, Dtd::Entity entity) {
+    if (name[0] != u'%') dtd.entities.emplace(fromXerces(name), std::move(entity));
+  }
+
+  const Place& place_;
+  const std::string& file_;
+  std::string externalId_;
+};
+
+}  // namespace
+
+Dtd readDtd(std::string_view declaration, const Place& place, const std::string& file) {
+  startXerces();
+  DtdHandler handler(place, file);
+  Budget budget(place);
+  xercesc::SAX2XMLReaderImpl parser(&budget);
+  parser.setFeature(xercesc::XMLUni::fgSAX2CoreNameSpaces, false);
+  parser.setFeature(xercesc::XMLUni::fgSAX2CoreValidation, false);
+  parser.setFeature(xercesc::XMLUni::fgXercesSchema, false);
+  parser.setFeature(xercesc::XMLUni::fgXercesLoadExternalDTD, !file.empty());
+  parser.setFeature(xercesc::XMLUni::fgXercesDisableDefaultEntityResolution, true);
+  parser.setXMLEntityResolver(&handler);
+  parser.setDeclarationHandler(&handler);
+  parser.setLexicalHandler(&handler);
+  parser.setErrorHandler(&handler);
+  const std::unique_ptr<xercesc::InputSource> source(xercesSource(std::string(declaration) + "<_/>", kDocumentId));
+  parser.parse(*source);
+  return std::move(handler.dtd);
+}
+
+}  // namespace graft::core::xml

@@ -1,0 +1,68 @@
+#include "formats/xml/escaping.h"
+
+#include <fmt/core.h>
+
+#include <string>
+
+#include "diagnostics/fail.h"
+#include "formats/xml/characters.h"
+#include "formats/xml/markup.h"
+
+namespace graft::core::xml {
+namespace {
+
+// A parser turns CR into LF, and in an attribute each of CR, LF and tab into a space.
+std::string_view referenceFor(char byte, Within within) {
+  const bool attribute = within == Within::Attribute;
+  switch (byte) {
+    case '&':
+      return "&amp;";
+    case '<':
+      return "&lt;";
+    case '>':
+      return "&gt;";
+    case '\r':
+      return "&#13;";
+    case '"':
+      return attribute ? "&quot;" : "";
+    case '\n':
+      return attribute ? "&#10;" : "";
+    case '\t':
+      return attribute ? "&#9;" : "";
+    default:
+      return "";
+  }
+}
+
+bool isOrdinary(char byte) {
+  return static_cast<unsigned char>(byte) >= ' ' && byte != '&' && byte != '<' && byte != '>' && byte != '"' &&
+         byte != '\xEF';
+}
+
+}  // namespace
+
+void appendWithReferences(Buffer& out, std::string_view text, Within within) {
+  for (const char* at = text.begin();;) {
+    const char* const stop = std::find_if_not(at, text.end(), isOrdinary);
+    out.append(textBetween(at, stop));
+    if (stop == text.end()) return;
+    at = stop;
+    const char32_t c = takeCharacter(at, text.end());
+    if (!isXmlCharacter(c)) {
+      failValue(fmt::format("XML cannot hold the character U+{:04X}", static_cast<std::uint32_t>(c)), text,
+                fmt::format(R"(take it out with Replace(..., "\u{:04X}", ""))", static_cast<std::uint32_t>(c)));
+    }
+    const std::string_view reference = referenceFor(*stop, within);
+    out.append(reference.empty() ? textBetween(stop, at) : reference);
+  }
+}
+
+void escapeFrom(Buffer& out, std::size_t offset, Within within) {
+  const std::string_view written = out.view().substr(offset);
+  if (std::all_of(written.begin(), written.end(), isOrdinary)) return;
+  const std::string text(written);
+  out.truncate(offset);
+  appendWithReferences(out, text, within);
+}
+
+}  // namespace graft::core::xml
