@@ -10,6 +10,7 @@ constexpr std::size_t kValueBytes = std::size_t{1} << 30;  // one value, and one
 constexpr std::size_t kDefinitionBytes = 64 << 20;         // one structure, map or job file
 constexpr std::size_t kRecursion = 1000;                   // calls of a map's functions and blocks inside each other
 constexpr std::size_t kRangeItems = 100'000'000;           // what Range may make
+constexpr std::size_t kPadWidth = 1'000'000;               // what PadLeft and PadRight may make, in characters
 constexpr std::size_t kColumns = 100'000;                  // of a table
 constexpr std::size_t kColumnNameBytes = 2000;             // a longer header cell matches no element
 constexpr std::size_t kInflation = 200;  // what a workbook's part may unpack to, as a multiple of its stored size,

@@ -63,6 +63,7 @@ struct Function {
   std::vector<Parameter> parameters;
   // After the last parameter, arguments may go on without end, taking the last `repeated` parameters in turn.
   std::size_t repeated = 0;
+  std::string closing;  // what a last argument is called that stands alone after the repeated ones: "else"
   std::vector<Example> examples;
   bool givesSeveral = false;
 

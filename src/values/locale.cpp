@@ -20,17 +20,6 @@ std::string utf8(const icu::UnicodeString& text) {
   return text.toUTF8String(result);
 }
 
-// ICU answers for an unknown locale with the machine's own, which must never matter.
-icu::Locale knownLocale(std::string_view name) {
-  const icu::Locale locale = icu::Locale::createCanonical(std::string(name).c_str());
-  UErrorCode status = U_ZERO_ERROR;
-  const icu::LocalUResourceBundlePointer bundle(ures_open(nullptr, locale.getLanguage(), &status));
-  if (U_FAILURE(status) || status == U_USING_DEFAULT_WARNING || *locale.getLanguage() == '\0') {
-    failUsage("unknown locale " + quotedText(name), R"(name a language, and perhaps a country: "de", "pt-BR")");
-  }
-  return locale;
-}
-
 void addReading(NameSet& names, std::string text, int number) {
   if (text.ends_with('.')) text.pop_back();
   const auto same = [&](const NameSet::Reading& reading) { return reading.text == text; };
@@ -106,6 +95,17 @@ CalendarNames localCalendar(const icu::Locale& locale) {
 }
 
 }  // namespace
+
+// ICU answers for an unknown locale with the machine's own, which must never matter.
+icu::Locale knownLocale(std::string_view name) {
+  const icu::Locale locale = icu::Locale::createCanonical(std::string(name).c_str());
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUResourceBundlePointer bundle(ures_open(nullptr, locale.getLanguage(), &status));
+  if (U_FAILURE(status) || status == U_USING_DEFAULT_WARNING || *locale.getLanguage() == '\0') {
+    failUsage("unknown locale " + quotedText(name), R"(name a language, and perhaps a country: "de", "pt-BR")");
+  }
+  return locale;
+}
 
 std::shared_ptr<const CalendarNames> calendarNames(std::string_view locale) {
   if (!locale.empty() && locale != "en")

@@ -1,10 +1,16 @@
 // What a locale calls months and days, and how it marks numbers. ICU's data is touched only when a locale is named.
 #pragma once
 
+#include <unicode/uversion.h>
+
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+U_NAMESPACE_BEGIN
+class Locale;
+U_NAMESPACE_END
 
 namespace graft::core {
 
@@ -29,7 +35,9 @@ struct CalendarNames {
   NameSet halves;
 };
 
-// An empty locale is English. These throw a definition Error for an unknown one.
+// These throw a definition Error for an unknown locale.
+icu::Locale knownLocale(std::string_view name);
+// An empty locale is English.
 std::shared_ptr<const CalendarNames> calendarNames(std::string_view locale);
 Spelling numberSpelling(std::string_view locale);
 
