@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "values/ascii.h"
+
 namespace graft::core {
 namespace {
 
@@ -44,9 +46,7 @@ std::string foldName(std::string_view text) {
     std::string folded;
     return icu::UnicodeString::fromUTF8(name).foldCase().toUTF8String(folded);
   }
-  for (char& byte : name) {
-    if (byte >= 'A' && byte <= 'Z') byte += 'a' - 'A';
-  }
+  for (char& byte : name) byte = ascii::toLower(byte);
   return name;
 }
 

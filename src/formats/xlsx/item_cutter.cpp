@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "diagnostics/limits.h"
+#include "values/ascii.h"
 
 namespace graft::core {
 namespace {
@@ -18,13 +19,11 @@ std::size_t search(std::string_view text, std::string_view word, std::size_t fro
   return found == nullptr ? kNowhere : static_cast<const char*>(found) - text.data();
 }
 
-bool isSpace(char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; }
-
 // Where the tag begins, if the name at `at` is that of one.
 std::size_t tagOfName(std::string_view text, std::size_t at, std::size_t size, bool endTag) {
   if (at + size >= text.size()) return kNowhere;
   const char after = text[at + size];
-  if (after != '>' && after != '/' && !isSpace(after)) return kNowhere;
+  if (after != '>' && after != '/' && !ascii::isSpace(after)) return kNowhere;
   if (at > 0 && text[at - 1] == ':') {
     const std::size_t least = at - std::min(at, kLongestPrefix);
     while (at > least && std::string_view("</>\"' ").find(text[at - 1]) == kNowhere) --at;
@@ -64,7 +63,7 @@ std::string_view attributeInTag(std::string_view text, std::string_view name) {
   const std::string_view tag = text.substr(0, text.find('>'));
   for (std::size_t at = tag.find(name, 1); at != kNowhere; at = tag.find(name, at + 1)) {
     const std::size_t quote = tag.find_first_not_of("= \t\r\n", at + name.size());
-    if (!isSpace(tag[at - 1]) || quote == kNowhere || (tag[quote] != '"' && tag[quote] != '\'')) continue;
+    if (!ascii::isSpace(tag[at - 1]) || quote == kNowhere || (tag[quote] != '"' && tag[quote] != '\'')) continue;
     return tag.substr(quote + 1, tag.find(tag[quote], quote + 1) - quote - 1);
   }
   return {};

@@ -10,6 +10,8 @@
 namespace graft::core {
 namespace {
 
+constexpr std::size_t kLongestTagName = 80;
+
 std::optional<std::uint32_t> parseIndex(std::string_view text) {
   std::uint32_t number = 0;
   const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -26,6 +28,15 @@ std::uint32_t takeColumn(std::string_view& text) {
     column = column * 26 + letter + 1;
   }
   return column;
+}
+
+std::optional<std::uint32_t> statedRow(std::string_view tag) { return parseIndex(attributeInTag(tag, "r")); }
+
+bool hasSection(std::string_view text) {
+  for (std::size_t at = text.find('!', 1); at != std::string_view::npos; at = text.find('!', at + 1)) {
+    if (text[at - 1] == '<') return true;
+  }
+  return false;
 }
 
 class CellReader {
@@ -150,15 +161,21 @@ void readSheetRows(std::string_view run, std::uint32_t firstRow, Workbook& workb
 }
 
 std::uint32_t rowAfter(std::string_view run, std::uint32_t firstRow) {
-  std::uint32_t unnumbered = 0;
-  for (std::size_t tag = run.rfind('<'); tag != std::string_view::npos; tag = run.rfind('<')) {
-    if (findTag(run.substr(tag), "row", false) == 0) {
-      if (const auto number = parseIndex(attributeInTag(run.substr(tag), "r"))) return *number + 1 + unnumbered;
-      ++unnumbered;
-    }
-    run = run.substr(0, tag);
+  // Rows nearly always state their numbers, so the last is enough, unless a comment or CDATA may be mimicking it.
+  std::size_t last = run.size();
+  do {
+    last = run.substr(0, last).rfind('<');
+  } while (last != std::string_view::npos && findTag(run.substr(last, kLongestTagName), "row", false) != 0);
+  if (last == std::string_view::npos) return firstRow;
+  if (statedRow(run.substr(last)) && !hasSection(run)) run.remove_prefix(last);
+
+  std::uint32_t next = firstRow;
+  for (std::size_t tag = findTag(run, "row", false); tag != std::string_view::npos;
+       tag = findTag(run, "row", false, 1)) {
+    run.remove_prefix(tag);
+    next = statedRow(run).value_or(next) + 1;
   }
-  return firstRow + unnumbered;
+  return next;
 }
 
 }  // namespace graft::core
