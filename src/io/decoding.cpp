@@ -23,10 +23,6 @@ Converter openConverter(std::string_view encoding) {
   return Converter(encoding.empty() ? nullptr : ucnv_open(std::string(encoding).c_str(), &status));
 }
 
-bool isUtf8(std::string_view encoding) {
-  return encoding.empty() || ucnv_compareNames(std::string(encoding).c_str(), "UTF-8") == 0;
-}
-
 // One stream's way from an encoding to another.
 struct Conversion {
   Conversion(std::string_view fromName, std::string_view toName)
@@ -165,7 +161,15 @@ class PassingSink : public Sink {
 
 bool isKnownEncoding(std::string_view encoding) { return openConverter(encoding).isValid(); }
 
+bool isUtf8(std::string_view encoding) {
+  return encoding.empty() || ucnv_compareNames(std::string(encoding).c_str(), "UTF-8") == 0;
+}
+
 std::unique_ptr<Source> decodeText(std::unique_ptr<Source> source, std::string_view encoding) {
+  return decodeWithOffset(std::move(source), encoding).source;
+}
+
+DecodedText decodeWithOffset(std::unique_ptr<Source> source, std::string_view encoding) {
   static constexpr std::pair<std::string_view, std::string_view> kMarks[] = {{"\xEF\xBB\xBF", "UTF-8"},
                                                                              {"\xFF\xFE\0\0"sv, "UTF-32LE"},
                                                                              {"\0\0\xFE\xFF"sv, "UTF-32BE"},
@@ -173,15 +177,16 @@ std::unique_ptr<Source> decodeText(std::unique_ptr<Source> source, std::string_v
                                                                              {"\xFE\xFF", "UTF-16BE"}};
   std::string start(4, '\0');
   start.resize(readFully(*source, start.data(), start.size()));
+  std::size_t markSize = 0;
   for (const auto& [mark, marked] : kMarks) {
     if (!start.starts_with(mark)) continue;
-    start.erase(0, mark.size());
+    markSize = mark.size();
     encoding = marked;
     break;
   }
-  source = prefixedSource(std::move(start), std::move(source));
-  if (isUtf8(encoding)) return source;
-  return std::make_unique<DecodingSource>(std::move(source), encoding);
+  source = prefixedSource(start.substr(markSize), std::move(source));
+  if (isUtf8(encoding)) return {std::move(source), markSize};
+  return {std::make_unique<DecodingSource>(std::move(source), encoding), std::nullopt};
 }
 
 std::size_t findInvalidUtf8(std::string_view text) {

@@ -1,0 +1,61 @@
+// The formats json and jsonl, and their options.
+#include "diagnostics/fail.h"
+#include "formats/format.h"
+#include "formats/json/read_plans.h"
+#include "formats/json/write_plans.h"
+#include "io/decoding.h"
+
+namespace graft::core {
+namespace {
+
+std::string readEncoding(OptionReader& options) {
+  std::string encoding = options.text("encoding").value_or("");
+  if (!isUtf8(encoding) && !isKnownEncoding(encoding)) {
+    options.refuse("encoding", "there is no encoding " + quotedText(encoding));
+  }
+  return encoding;
+}
+
+class JsonFormat : public Format {
+ public:
+  explicit JsonFormat(OptionReader& options)
+      : indented_(options.boolean("indent").value_or(true)), encoding_(readEncoding(options)) {}
+
+  std::string_view name() const override { return "json"; }
+  std::unique_ptr<ReadPlan> readPlan(const Projections& projections) const override {
+    return json::documentReadPlan(projections, encoding_);
+  }
+  std::unique_ptr<WritePlan> writePlan(const Element& root) const override {
+    return json::documentWritePlan(root, indented_, encoding_);
+  }
+
+ private:
+  bool indented_;
+  std::string encoding_;
+};
+
+class JsonLinesFormat : public Format {
+ public:
+  explicit JsonLinesFormat(OptionReader& options) : encoding_(readEncoding(options)) {}
+
+  std::string_view name() const override { return "jsonl"; }
+  std::unique_ptr<ReadPlan> readPlan(const Projections& projections) const override {
+    return json::linesReadPlan(projections, encoding_);
+  }
+  std::unique_ptr<WritePlan> writePlan(const Element& root) const override {
+    return json::linesWritePlan(root, encoding_);
+  }
+
+ private:
+  std::string encoding_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Format> makeJsonFormat(OptionReader& options) { return std::make_shared<JsonFormat>(options); }
+
+std::shared_ptr<const Format> makeJsonLinesFormat(OptionReader& options) {
+  return std::make_shared<JsonLinesFormat>(options);
+}
+
+}  // namespace graft::core
