@@ -90,7 +90,7 @@ inline const char* Binder::bindElement(const StartTag& tag, Node& node, const Pr
 
   const char* end = tag.end;
   const char* const stop = tag.empty ? end : findKnown(end, anyOf<'<', '&', '\r'>);
-  if (tag.empty || (stop[0] == '<' && stop[1] == '/' && type != Type::None)) {
+  if (tag.empty || (stop[0] == '<' && stop[1] == '/' && type != Type::None && !node.resumed)) {
     const std::string_view text = textBetween(end, stop);
     if (type != Type::None) node.setText(text);
     if (collectors_ > 0) decoded_.append(text);

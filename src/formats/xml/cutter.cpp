@@ -118,7 +118,7 @@ class DepthCutter : public Cutter {
           if (!afterStartTag) continue;
           offset = starts_[depth_ - 1];
         } else if (bytes[index + 1] == '/') {
-          if (depth_ > 1 && (offset < size || depth_ > deepest + 1)) {
+          if (depth_ > 1 && (offset + 1 < size || depth_ > deepest + 1)) {
             leave();
             afterStartTag = false;
             continue;

@@ -67,7 +67,7 @@ class DtdHandler : public xercesc::DefaultHandler, public ClosedResolver {
   void attributeDecl(const XMLCh* element, const XMLCh* name, const XMLCh* type, const XMLCh* mode,
                      const XMLCh* value) override {
     Dtd::AttributeRule rule{.name = fromXerces(name), .tokens = fromXerces(type) != "CDATA"};
-    if (mode == nullptr || fromXerces(mode) == "#FIXED") rule.fallback = fromXerces(value);
+    if (fromXerces(mode) != "#IMPLIED" && fromXerces(mode) != "#REQUIRED") rule.fallback = fromXerces(value);
     if (rule.tokens || rule.fallback) dtd.attributes[fromXerces(element)].push_back(std::move(rule));
   }
 

@@ -19,8 +19,9 @@ using namespace std::string_view_literals;
 
 constexpr std::size_t kLongestOpening = "<!DOCTYPE"sv.size();
 
-bool startsAs(std::string_view encoding, std::string_view start) {
-  return encoding.size() >= start.size() && strncasecmp(encoding.data(), start.data(), start.size()) == 0;
+// Single bytes under a declaration of UTF-16 come from programs that write to a string first, and are UTF-8.
+bool meansUtf8(const std::string& encoding) {
+  return encoding.empty() || strcasecmp(encoding.c_str(), "UTF-8") == 0 || strcasecmp(encoding.c_str(), "UTF-16") == 0;
 }
 
 // The encoding that the first bytes show, if they are not those of ASCII: appendix F of the XML standard.
@@ -89,8 +90,7 @@ class PrologReader {
     const std::string_view declared = startsWithXmlDeclaration(rest()) ? readXmlDeclaration(takeMarkup()) : "";
     if (marked || !wide.empty()) return;
     const std::string encoding(declared.empty() ? options_.encoding : declared);
-    // Single bytes under a declaration of UTF-16 come from programs that write to a string first, and are UTF-8.
-    if (encoding.empty() || startsAs(encoding, "UTF-8") || startsAs(encoding, "UTF-16")) return;
+    if (meansUtf8(encoding)) return;
     if (!isKnownEncoding(encoding)) {
       throw Flaw{declared.begin(), "the encoding " + quotedText(encoding) + " is not known",
                  "correct the XML declaration"};

@@ -35,11 +35,15 @@ class Parser : public BatchParser {
 
     std::optional<Flaw> flaw = findCharacterFlaw(text());
     keepEarlier(flaw, findTextFlaw(text(), context_ != nullptr ? context_->dtd.get() : nullptr));
-    if (const pugi::xml_parse_result result = parseCopy(); !result) keepEarlier(flaw, explain(result));
-    // What comes before the flaw is bound too, so that the first flaw of any kind is the one reported.
-    if (flaw && !closeBefore(*flaw)) raise(*flaw, document);
-    keepEarlier(flaw, bind(document, arena, parsed));
-    if (flaw) raise(*flaw, document);
+    const pugi::xml_parse_result result = parseCopy();
+    std::optional<Flaw> late;
+    if (!flaw && result && !(late = bind(document, arena, parsed))) return;
+
+    // Every check has its say, so that the first flaw is the one reported wherever the batch ends.
+    keepEarlier(flaw, findFlawInMarkup());
+    if (!flaw) flaw = late.value_or(Flaw{source_.data() + result.offset, result.description()});
+    if (closeBefore(*flaw)) keepEarlier(flaw, bind(document, arena, parsed));
+    raise(*flaw, document);
   }
 
  private:
@@ -65,7 +69,7 @@ class Parser : public BatchParser {
     }
   }
 
-  Flaw explain(const pugi::xml_parse_result& result) const {
+  std::optional<Flaw> findFlawInMarkup() const {
     const std::string_view text = this->text();
     LineIndex lines;
     lines.index(text, {batch_->line, batch_->column});
@@ -74,8 +78,7 @@ class Parser : public BatchParser {
       const auto depth = static_cast<std::size_t>(std::count<const char*>(source_.data(), tag, '<'));
       return context_ != nullptr && depth < context_->opened.size() ? context_->opened[depth].line : 1;
     };
-    return findMarkupFlaw(source_.view(), lineOf)
-        .value_or(Flaw{source_.data() + result.offset, std::string("malformed XML: ") + result.description()});
+    return findMarkupFlaw(source_.view(), lineOf);
   }
 
   // Makes a document of what comes before `flaw`. False if there is none.

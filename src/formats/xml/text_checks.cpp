@@ -76,6 +76,9 @@ std::optional<Flaw> findInstructionFlaw(std::string_view instruction) {
   if (name.empty() || (targetEnd < end && !isSpace(*targetEnd))) {
     return Flaw{targetEnd, "a processing instruction must start with a name, and a space must follow that"};
   }
+  if (name.find(':') != std::string_view::npos) {
+    return Flaw{target, "the name of a processing instruction may not hold a colon"};
+  }
   if (name.size() == 3 && (name[0] | 0x20) == 'x' && (name[1] | 0x20) == 'm' && (name[2] | 0x20) == 'l') {
     return Flaw{instruction.begin(), "an XML declaration may stand only at the very start of the document",
                 "remove what comes before it, even blank lines, or give each document a file of its own"};
