@@ -205,9 +205,10 @@ bool appendWithoutMarks(Buffer& out, std::string_view text, const Spelling& spel
     out.append(group);
     if (std::string_view rest = text; group.size() != 3 && !takeGroupingMark(rest, spelling.groupingMark)) return false;
   }
-  if (take(text, decimalMarkOf(spelling))) out.append('.');
+  const bool fraction = take(text, decimalMarkOf(spelling));
+  if (fraction) out.append('.');
   out.append(text);
-  return text.find('.') == std::string_view::npos;
+  return (fraction || !group.empty()) && text.find('.') == std::string_view::npos;
 }
 
 void appendWithMarks(Buffer& out, std::string_view plain, const Spelling& spelling) {
