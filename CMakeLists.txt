@@ -6,6 +6,8 @@ option(GRAFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O2)  # a host project that has chosen nothing should not get a slow engine
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -39,6 +41,10 @@ add_dependencies(graft_library graft_core)
 
 if(GRAFT_PROGRAMS)
   include(cmake/Programs.cmake)
+endif()
+
+if(GRAFT_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 if(GRAFT_TESTS)

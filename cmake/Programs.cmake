@@ -4,6 +4,11 @@ find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(graft ${cli_sources})
 target_link_libraries(graft PRIVATE graft_core CLI11::CLI11)
+if(GRAFT_XERCES_ARCHIVE)
+  set_target_properties(graft PROPERTIES GRAFT_STATIC_XERCES ON)
+else()
+  set_source_files_properties(src/cli/no_network.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 
 file(RELATIVE_PATH libexec_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/graft)
 set_source_files_properties(src/cli/editor_launch.cpp PROPERTIES

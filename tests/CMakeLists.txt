@@ -19,6 +19,9 @@ foreach(suite IN LISTS entries)
   endif()
 endforeach()
 
+add_executable(embedding_example ${PROJECT_SOURCE_DIR}/examples/embedding/main.cpp)
+target_link_libraries(embedding_example PRIVATE graft::graft)
+
 if(TARGET graft)
   add_test(NAME cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases/run --graft $<TARGET_FILE:graft>)
 endif()

@@ -1,0 +1,31 @@
+# What `cmake --install` puts in place, and the .deb that `cpack` makes of it.
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/graft)
+install(TARGETS graft_library EXPORT graft)
+install(DIRECTORY include/graft TYPE INCLUDE)
+# The library hides what it is built on, so the exported target is all that find_package needs.
+install(EXPORT graft NAMESPACE graft:: FILE graftConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(graftConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/graftConfigVersion.cmake DESTINATION ${package_folder})
+
+if(TARGET graft)
+  install(TARGETS graft)
+  install(FILES packaging/graft.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES packaging/completion.bash RENAME graft DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/graft)
+  install(DIRECTORY jobs maps samples structures DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/graft/examples)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_NAME graft)
+  set(CPACK_PACKAGE_CONTACT "The Graft project")
+  set(CPACK_PACKAGE_DESCRIPTION "The graft command, its visual editor, and the C++ library with its headers.")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION utils)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+  include(CPack)
+endif()
