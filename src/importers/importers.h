@@ -22,6 +22,7 @@ struct Sample {
 struct ImportOptions {
   bool types = false;    // apply the types that the text looks like, rather than name them in comments
   unsigned threads = 0;  // 0: all that the process may use
+  std::size_t batchBytes = std::size_t{128} << 10;
 };
 
 struct Imported {

@@ -2,8 +2,6 @@
 
 #include <re2/re2.h>
 
-#include <algorithm>
-
 #include "syntax/printing.h"
 
 namespace graft::core {
@@ -26,8 +24,7 @@ std::string spellLiteral(const Value& value) {
 
 void Omissions::note(Sketch& sketch, const std::string& kind, const std::string& detail) {
   kinds_.insert(kind);
-  const std::string comment = "Not expressed: " + kind + (detail.empty() ? "" : " " + detail);
-  if (std::count(sketch.comments.begin(), sketch.comments.end(), comment) == 0) sketch.comments.push_back(comment);
+  addComment(sketch, "Not expressed: " + kind + (detail.empty() ? "" : " " + detail));
 }
 
 std::vector<Diagnostic> Omissions::warnings(const std::string& file) const {

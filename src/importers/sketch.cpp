@@ -68,7 +68,8 @@ class Printer {
     for (const Sketch& type : structure_.types) findNamespaces(type, false);
     // Elements in no namespace have no other way to be written than without a prefix.
     const auto unprefixed = std::find_if(uris_.begin(), uris_.end(), [this](const std::string& uri) {
-      return elementUris_.contains(uri) && sourcePrefix(uri).empty();
+      return elementUris_.contains(uri) &&
+             (sourcePrefix(uri).empty() || (structure_.rootUnprefixed && uri == structure_.root.uri));
     });
     if (unprefixed != uris_.end() && !elementUris_.contains("")) {
       defaultUri_ = *unprefixed;
@@ -135,6 +136,11 @@ std::string spellType(const std::string& type, const std::map<std::string, std::
   std::string list;
   for (const auto& [key, value] : ordered) list += fmt::format("{}{} = {}", list.empty() ? "" : ", ", key, value);
   return list.empty() ? type : type + "(" + list + ")";
+}
+
+void addComment(Sketch& sketch, std::string_view comment) {
+  comment = ascii::trimmed(comment);
+  if (std::count(sketch.comments.begin(), sketch.comments.end(), comment) == 0) sketch.comments.emplace_back(comment);
 }
 
 Sketch wildcardSketch() { return {.wildcard = true, .min = 0, .max = kUnbounded, .type = "any"}; }

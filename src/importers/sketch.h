@@ -38,6 +38,7 @@ struct Sketch {
 struct StructureSketch {
   std::string format;
   std::map<std::string, std::string> prefixes;  // by URI: the one that the source uses, which may be empty
+  bool rootUnprefixed = false;                  // the root's namespace is the default, if there can be one
   std::vector<Sketch> types;
   Sketch root;
 };
@@ -47,6 +48,8 @@ std::string printSketch(const StructureSketch& structure);
 
 // `decimal(min = 0)`
 std::string spellType(const std::string& type, const std::map<std::string, std::string>& options);
+// Unless the sketch has it already.
+void addComment(Sketch& sketch, std::string_view comment);
 // `* 0..* any`
 Sketch wildcardSketch();
 // Turns an element into a `list` of `itemName`, which takes over its content and occurs `min` to `max` times.

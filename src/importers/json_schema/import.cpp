@@ -113,7 +113,7 @@ class Importer {
     return entry->second = claimTypeName(name, taken_);
   }
 
-  // For a place where an array must be a `list`: the root, an array's item, or the value of a wildcard.
+  // For a place where an array must be a `list`: the root, or an array's item.
   void describeSingle(const Json& schema, Sketch& sketch, const std::string& itemName) {
     const Json flat = schemas_.flatten(schema);
     if (soleType(flat) != "array" || !enter(schema, flat)) {
@@ -139,7 +139,7 @@ class Importer {
       describeItems(flat, sketch);
       open_.pop_back();
       const bool nullable = typesOf(flat).contains("null");
-      if (nullable) sketch.options["nullable"] = "true";
+
       sketch.min = required && !nullable ? countAt(flat, "minItems").value_or(0) : 0;
       sketch.max = std::max(2U, mostItems(flat));  // with a greatest count of 1 it would be no array
     } else {
@@ -271,9 +271,10 @@ class Importer {
     if (additional.is_object() || additional == true) others.push_back(additional);
     if (others.empty() && sketch.children.empty() && additional != false) sketch.type = "any";
     if (others.empty()) return;
-    Sketch& wildcard = sketch.children.emplace_back(wildcardSketch());
-    wildcard.type.clear();
-    describeSingle(others.size() == 1 ? others.front() : Json{{"anyOf", others}}, wildcard, "item");
+    Sketch wildcard = describeProperty("", others.size() == 1 ? others.front() : Json{{"anyOf", others}}, false);
+    wildcard.wildcard = true;
+    wildcard.max = kUnbounded;
+    sketch.children.push_back(std::move(wildcard));
   }
 
   Schemas schemas_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "formats/json/shapes.h"
 #include "values/ascii.h"
 
 namespace graft::core {
@@ -48,6 +49,15 @@ std::string scalarType(unsigned seen) {
   return seen == Findings::DateTime ? "datetime" : "any";
 }
 
+// The key "#text" of a JSON object, if it can be the element's own value. Otherwise it is a child like any other.
+const Member* ownText(const Findings& findings) {
+  const auto found = findings.byLocalName.find(json::kTextKey);
+  if (found == findings.byLocalName.end() || findings.members.size() == 1 || findings.others) return nullptr;
+  const Member& text = *found->second;
+  const bool plain = !text.array && !text.repeats && text.findings == &text.own;
+  return plain && scalarType((findings.seen & kScalar) | text.own.seen) != "any" ? &text : nullptr;
+}
+
 class Describer {
  public:
   Describer(const Survey& survey, const SampleTraits& traits) : survey_(survey), traits_(traits) {}
@@ -67,15 +77,20 @@ class Describer {
  private:
   void describeContent(const Findings& findings, Sketch& sketch) {
     const unsigned seen = findings.seen & ~Findings::Null;
-    const bool clash = traits_.ownTypes && (seen & Findings::Container) != 0 && (seen & kScalar) != 0;
+    const Member* text = ownText(findings);
+    const bool clash =
+        traits_.ownTypes && text == nullptr && (seen & Findings::Container) != 0 && (seen & kScalar) != 0;
     if ((seen & Findings::Opaque) != 0 || clash || ((seen & Findings::Array) != 0 && seen != Findings::Array) ||
         findings.seen == 0) {
       sketch.type = "any";
     } else if (seen == Findings::Array) {
       describeContent(*findings.items, sketch);
       wrapInList(sketch, "item");
+    } else if (text != nullptr) {
+      describeMembers(findings, text, sketch);
+      sketch.type = scalarType((seen & kScalar) | text->own.seen);
     } else {
-      describeMembers(findings, sketch);
+      describeMembers(findings, nullptr, sketch);
       describeValue(findings, sketch);
     }
     if (findings.nulls > 0) sketch.options["nullable"] = "true";
@@ -89,9 +104,9 @@ class Describer {
     findings.guess.describe(sketch, traits_.applyTypes, traits_.ownTypes);
   }
 
-  void describeMembers(const Findings& findings, Sketch& sketch) {
+  void describeMembers(const Findings& findings, const Member* text, Sketch& sketch) {
     for (const Member* member : inMergedOrder(findings)) {
-      if (findings.others && !member->attribute) continue;
+      if (member == text || (findings.others && !member->attribute)) continue;
       Sketch child = describeMember(findings, *member);
       const bool fitsAttribute = child.max == 1 && !child.type.empty() && child.children.empty();
       if (child.kind == Sketch::Kind::Attribute && !fitsAttribute) {
@@ -124,11 +139,10 @@ class Describer {
 
   Sketch describeOthers(const Member& others) {
     Sketch sketch = wildcardSketch();
-    if (others.array && others.lone) return sketch;
+
     sketch.type.clear();
     describeContent(others.own, sketch);
-    if (others.array) wrapInList(sketch, "item");
-    if (others.array && others.own.nulls > 0) sketch.options["nullable"] = "true";
+
     return sketch;
   }
 

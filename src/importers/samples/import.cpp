@@ -13,13 +13,12 @@
 namespace graft::core {
 namespace {
 
-constexpr std::size_t kBatchBytes = std::size_t{128} << 10;
-
 // Reads documents of any shape, in batches that may end at any depth.
 class AnyReader {
  public:
-  AnyReader(unsigned threads, bool guessTypes)
-      : threads_(threads == 0 ? availableThreads() : threads),
+  AnyReader(const ImportOptions& options, bool guessTypes)
+      : threads_(options.threads == 0 ? availableThreads() : options.threads),
+        batchBytes_(options.batchBytes),
         guessTypes_(guessTypes),
         lanes_(pipelineLanes(threads_)) {
     projections_.all.push_back({.element = &root_, .divisible = true});
@@ -29,7 +28,7 @@ class AnyReader {
   void read(const Sample& sample, Callback<void(const Survey&, const ParsedBatch&)> deliver) {
     Document document(sample.input->name(), 0);
     const std::unique_ptr<ReadPlan> plan = sample.format->readPlan(projections_);
-    const std::unique_ptr<Cutter> cutter = plan->open(*sample.input, document, kBatchBytes);
+    const std::unique_ptr<Cutter> cutter = plan->open(*sample.input, document, batchBytes_);
     std::vector<std::unique_ptr<BatchParser>> parsers(lanes_.size());
     const auto take = [&](std::size_t number) { return cutter->next(lanes_[number].batch); };
     const auto work = [&](std::size_t number) {
@@ -37,7 +36,7 @@ class AnyReader {
       if (!parsers[number]) parsers[number] = plan->parser();
       lane.arena.reset();
       parsers[number]->parse(lane.batch, document, lane.arena, lane.parsed);
-      lane.survey = std::make_unique<Survey>(Survey::Settings{guessTypes_, !document.tabular});
+      lane.survey = std::make_unique<Survey>(Survey::Settings{guessTypes_, document.tabular});
       lane.survey->add(*lane.parsed.root);
     };
     const auto handOver = [&](std::size_t number) {
@@ -56,6 +55,7 @@ class AnyReader {
   };
 
   unsigned threads_;
+  std::size_t batchBytes_;
   bool guessTypes_;
   Element root_{.name = "*", .local = "*", .wildcard = true, .content = anyElement().content};
   Projections projections_;
@@ -104,7 +104,7 @@ void addColumns(Sketch& sketch, const Element& outline) {
 
 class SampleImporter {
  public:
-  SampleImporter(const ImportOptions& options, bool guessTypes) : reader_(options.threads, guessTypes) {
+  SampleImporter(const ImportOptions& options, bool guessTypes) : reader_(options, guessTypes) {
     traits_.applyTypes = options.types;
   }
 
@@ -129,7 +129,7 @@ class SampleImporter {
     const Node& root = *parsed.root;
     if (!survey_) {
       traits_.tabular = documentOf(root).tabular;
-      survey_ = std::make_unique<Survey>(Survey::Settings{.keyed = !traits_.tabular});
+      survey_ = std::make_unique<Survey>(Survey::Settings{.tabular = traits_.tabular});
     }
     if (!root.resumed && root.detail != nullptr && !root.detail->name.local.empty()) checkRootName(root);
     survey_->merge(batch, root);
@@ -177,7 +177,7 @@ std::string structureForCopying(const std::vector<Sample>& inputs, const ImportO
 }
 
 void readThrough(const Sample& sample) {
-  AnyReader(1, false).read(sample, [](const Survey&, const ParsedBatch&) {});
+  AnyReader({.threads = 1}, false).read(sample, [](const Survey&, const ParsedBatch&) {});
 }
 
 }  // namespace graft::core

@@ -1,6 +1,7 @@
 #include "importers/samples/survey.h"
 
 #include "diagnostics/fail.h"
+#include "formats/table/names.h"
 #include "values/ascii.h"
 
 namespace graft::core {
@@ -54,7 +55,7 @@ Member& Survey::memberFor(Findings& parent, const Name& name, bool attribute) {
     if (hasName(*found->second, name, attribute)) return *found->second;
   }
   if (!name.uri.empty()) prefixes_.emplace(name.uri, name.prefix);
-  if (settings_.keyed && !attribute && parent.members.size() >= kMostNames) return othersOf(parent);
+  if (!settings_.tabular && !attribute && parent.members.size() >= kMostNames) return othersOf(parent);
   return addMember(parent, name, attribute);
 }
 
@@ -149,6 +150,7 @@ void Survey::addText(Findings& findings, const Node& node) const {
   while (child != nullptr && (child->attribute || !isMember(*child))) child = child->detail->following;
   if (child != nullptr || node.partial()) {
     findings.seen |= Findings::Container;  // its text is the runs between its children
+    if (child == nullptr && !isBlank(node.text())) findings.seen |= Findings::Mixed;
     return;
   }
   findings.seen |= isBlank(node.text()) ? Findings::Blank : Findings::Text;
@@ -177,7 +179,6 @@ void Survey::addChildren(Findings& findings, const Node& node) {
       member.array = true;
       addItems(*member.findings, child);
     } else {
-      member.lone = member.lone || child.kind != NodeKind::Null;
       addValue(*member.findings, child);
     }
   }
@@ -274,7 +275,7 @@ void Survey::mergeFindings(Findings& into, const Findings& from) {
   std::vector<Member*> matches(from.members.size());
   for (const auto& member : from.members) {
     if (from.others && !member->attribute) continue;
-    matches[member->position] = &memberFor(into, {member->name.local, {}, member->name.uri}, member->attribute);
+    matches[member->position] = &matchFor(into, from, *member);
     mergeMember(*matches[member->position], *member);
   }
   if (into.others) return;
@@ -285,10 +286,21 @@ void Survey::mergeFindings(Findings& into, const Findings& from) {
   }
 }
 
+// As when a table is read, a column's very name wins, and otherwise case does not matter.
+Member& Survey::matchFor(Findings& into, const Findings& from, const Member& member) {
+  const std::string& name = member.name.local;
+  if (settings_.tabular && !member.array && !into.byLocalName.contains(name)) {
+    for (const auto& known : into.members) {
+      if (!from.byLocalName.contains(known->name.local) && foldName(known->name.local) == foldName(name)) return *known;
+    }
+  }
+  return memberFor(into, {name, {}, member.name.uri}, member.attribute);
+}
+
 void Survey::mergeMember(Member& into, const Member& from) {
   into.repeats = into.repeats || from.repeats;
   into.array = into.array || from.array;
-  into.lone = into.lone || from.lone;
+
   into.parents += from.parents;
   if (from.findings == &from.own) {
     mergeFindings(*into.findings, from.own);

@@ -62,7 +62,7 @@ struct Member {
   bool attribute = false;
   bool repeats = false;
   bool array = false;
-  bool lone = false;                          // it had a value that is no array
+
   std::uint64_t parents = 0;                  // how many occurrences of the parent have it
   std::size_t position = 0;                   // in the parent's members
   std::unordered_set<std::size_t> followers;  // the positions of the members that came right after it
@@ -77,7 +77,7 @@ class Survey {
  public:
   struct Settings {
     bool guessTypes = false;
-    bool keyed = false;  // objects may be keyed by ids
+    bool tabular = false;  // names are those of columns, of which there may be many
   };
 
   explicit Survey(Settings settings) : settings_(settings) {}
@@ -116,6 +116,7 @@ class Survey {
   void countPartial(Findings& findings, const Node& node, std::size_t depth);
   void mergeAll(const Survey& other);
   void mergeFindings(Findings& into, const Findings& from);
+  Member& matchFor(Findings& into, const Findings& from, const Member& member);
   void mergeMember(Member& into, const Member& from);
 
   Settings settings_;

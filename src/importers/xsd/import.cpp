@@ -39,7 +39,7 @@ std::vector<std::string> documentationOfType(XSTypeDefinition& type) {
 }
 
 void addComments(Sketch& sketch, const std::vector<std::string>& comments) {
-  sketch.comments.insert(sketch.comments.end(), comments.begin(), comments.end());
+  for (const std::string& comment : comments) addComment(sketch, comment);
 }
 
 Sketch instanceAttribute(const std::string& local) {
@@ -59,14 +59,15 @@ class Importer {
     for (auto* type : globalsOf<XSTypeDefinition>(schemas, XSConstants::TYPE_DEFINITION)) {
       if (type->getAnonymous() || isBuiltIn(*type) || asComplex(*type) == nullptr) continue;
       for (auto* base = type->getBaseType(); base != nullptr && !isBuiltIn(*base); base = base->getBaseType()) {
-        if (asComplex(*base) != nullptr) heirs_[base].push_back(type);
+        if (asComplex(*base) != nullptr) heirs_[canonical(base)].push_back(type);
       }
     }
   }
 
   StructureSketch import(XSElementDeclaration& root) {
-    StructureSketch structure{.format = "xml", .prefixes = schemas_.prefixes, .root = describeElement(root, true)};
-    structure.prefixes[structure.root.uri] = "";
+    StructureSketch structure{
+        .format = "xml", .prefixes = schemas_.prefixes, .rootUnprefixed = true, .root = describeElement(root, true)};
+
     if (structure.root.type != "any") {
       structure.root.children.push_back(instanceAttribute("schemaLocation"));
       if (structure.root.uri.empty()) structure.root.children.push_back(instanceAttribute("noNamespaceSchemaLocation"));
@@ -84,6 +85,13 @@ class Importer {
  private:
   // A type, and whether its heirs may stand for it by xsi:type.
   using Use = std::pair<XSTypeDefinition*, bool>;
+
+  // Xerces makes a second object for a type that contains itself.
+  XSTypeDefinition* canonical(XSTypeDefinition* type) const {
+    XSTypeDefinition* global =
+        type->getAnonymous() ? nullptr : schemas_.model->getTypeDefinition(type->getName(), type->getNamespace());
+    return global != nullptr ? global : type;
+  }
 
   // The name of the `type` for this use, which is defined later. An anonymous type takes its element's name.
   std::string nameFor(const Use& use, const std::string& elementName = {}) {
@@ -111,7 +119,7 @@ class Importer {
       sketch.base = definition.base;
       sketch.children = definition.children;
     } else {
-      sketch.base = nameFor({type, heirs_.contains(type)}, sketch.local);
+      sketch.base = nameFor({canonical(type), heirs_.contains(canonical(type))}, sketch.local);
     }
   }
 
@@ -138,7 +146,7 @@ class Importer {
     }
     if (sketch.type != base.type || sketch.options != base.options) return;
     for (const std::string& comment : base.comments) std::erase(sketch.comments, comment);
-    sketch = {.base = nameFor({&baseType, false}), .children = std::move(rest), .comments = sketch.comments};
+    sketch = {.base = nameFor({canonical(&baseType), false}), .children = std::move(rest), .comments = sketch.comments};
   }
 
   Sketch withHeirs(XSTypeDefinition& type) {

@@ -1,6 +1,7 @@
 // An XSD with the files that it includes and imports, as Xerces's components.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
@@ -37,6 +38,7 @@ auto itemsOf(List* list) {
   return items;
 }
 
+// In the order of their names.
 template <class Component>
 std::vector<Component*> globalsOf(const SchemaSet& schemas, xercesc::XSConstants::COMPONENT_TYPE kind) {
   std::vector<Component*> components;
@@ -44,6 +46,9 @@ std::vector<Component*> globalsOf(const SchemaSet& schemas, xercesc::XSConstants
   for (XMLSize_t i = 0; map != nullptr && i < map->getLength(); ++i) {
     components.push_back(static_cast<Component*>(map->item(i)));
   }
+  std::stable_sort(components.begin(), components.end(), [](Component* left, Component* right) {
+    return xercesc::XMLString::compareString(left->getName(), right->getName()) < 0;
+  });
   return components;
 }
 

@@ -1,0 +1,107 @@
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "importers/importers.h"
+#include "importers/loading.h"
+#include "structures/validation.h"
+
+namespace graft::core {
+namespace {
+
+class Generator {
+ public:
+  explicit Generator(unsigned seed) : random_(seed) {}
+
+  std::string xml(const std::string& name, int depth) {
+    std::string text = "<" + name + (below(3) == 0 ? " id='" + word() + "'" : "") + ">";
+    for (unsigned i = depth == 0 ? 0 : below(4); i > 0; --i)
+      text += xml(key(), depth - 1) + (below(20) == 0 ? "x" : " ");
+    return text + (below(3) == 0 || depth == 0 ? word() : "") + "</" + name + ">";
+  }
+
+  // A key mostly keeps to one kind of value, as in real data.
+  std::string json(unsigned kind, int depth) {
+    if (below(15) == 0) return "null";
+    if (below(60) == 0) kind = below(4);
+    if (depth == 0 || kind == 3) return kind % 2 == 0 ? '"' + word() + '"' : std::to_string(below(100));
+    std::string members;
+    for (unsigned i = 0; i < 4; ++i) {
+      if (below(3) == 0) continue;
+      members += members.empty() ? "" : ",";
+      members += kind == 1 ? json(0, depth - 1) : "\"k" + std::to_string(i) + "\":" + json(i, depth - 1);
+    }
+    return kind == 1 ? "[" + members + "]" : "{" + members + "}";
+  }
+
+ private:
+  unsigned below(unsigned limit) { return random_() % limit; }
+  std::string key() { return {static_cast<char>('a' + below(3))}; }
+  std::string word() { return std::vector<std::string>{"1", "25", "3.50", "1000", ""}[below(5)]; }
+
+  std::mt19937 random_;
+};
+
+Sample sampleOf(const std::string& text, const std::string& format) {
+  Mistakes mistakes;
+  return {memoryInput("sample", text), makeFormat({.name = {format}}, mistakes)};
+}
+
+// What is wrong with the sample, read in one piece by that structure.
+std::string violations(const std::string& structureText, const Sample& sample) {
+  const auto structure = loadStructureText(structureText);
+  const Projections projections = projectAll(*structure->root, false);
+  const auto plan = sample.format->readPlan(projections);
+  Document document("sample", 0);
+  Batch batch;
+  const auto cutter = plan->open(*sample.input, document, 1 << 20);
+  REQUIRE(cutter->next(batch));
+  REQUIRE(batch.last);
+  Arena arena;
+  ParsedBatch parsed;
+  const auto parser = plan->parser();
+  parser->parse(batch, document, arena, parsed);
+  std::string found;
+  for (const Stranger& stranger : parsed.strangers) found += "unknown: " + stranger.name + "\n";
+  validateTree(*parsed.root, arena,
+               [&found](const Node&, const Diagnostic& fault) { found += toString(fault) + "\n"; });
+  return found;
+}
+
+}  // namespace
+
+TEST_CASE("A sample fits its imported structure, which is the same for any batch size") {
+  const std::string format = GENERATE("xml", "json");
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    Generator generator(seed);
+    const int depth = 1 + static_cast<int>(seed % 6);
+    const std::string text = format == "xml" ? generator.xml("r", depth) : generator.json(seed % 2, depth);
+    const Sample sample = sampleOf(text, format);
+    const std::string whole = importSamples({sample}, {.types = true, .threads = 1}).text;
+    CAPTURE(text, whole);
+    REQUIRE(violations(whole, sample).empty());
+    for (const std::size_t batchBytes : {1, 40}) {
+      const std::string cut = importSamples({sample}, {.types = true, .threads = 2, .batchBytes = batchBytes}).text;
+      CAPTURE(cut);
+      // Which names are found to be recursive can depend on the cuts.
+      REQUIRE((cut == whole || cut.find("inherits") != std::string::npos));
+      REQUIRE(violations(cut, sample).empty());
+    }
+  }
+}
+
+TEST_CASE("A schema's other files are read through the caller's reader alone") {
+  std::vector<std::string> asked;
+  const DefinitionReader reader = [&asked](const std::string& path) -> std::optional<std::string> {
+    asked.push_back(path);
+    const std::string start = "<schema xmlns='http://www.w3.org/2001/XMLSchema'>";
+    if (path == "in/main.xsd") return start + "<include schemaLocation='../part.xsd'/></schema>";
+    if (path == "part.xsd") return start + "<element name='count' type='int'/></schema>";
+    return std::nullopt;
+  };
+  const auto structure = loadStructureText(importSchema(SchemaKind::Xsd, "in/main.xsd", "", reader).text);
+  CHECK(structure->root->name == "count");
+  CHECK(structure->root->content->type == Type::Int32);
+  CHECK(asked == std::vector<std::string>{"in/main.xsd", "part.xsd"});
+}
+
+}  // namespace graft::core
