@@ -66,7 +66,8 @@ void checkValues(const std::vector<JobStep>& steps, const Variables& known, Mist
 
 struct Job::State {
   // Throws every mistake in the job and its maps.
-  State(const std::string& path, const std::vector<HostFunction>& hostFunctions);
+  State(const std::string& path, const std::vector<HostFunction>& hostFunctions,
+        core::DefinitionReader reader = core::readDefinitionFile);
 
   std::shared_ptr<const core::SourceText> source;
   core::Registry functions;

@@ -170,9 +170,10 @@ class JobChecker {
 }  // namespace
 }  // namespace core
 
-Job::State::State(const std::string& path, const std::vector<HostFunction>& hostFunctions)
+Job::State::State(const std::string& path, const std::vector<HostFunction>& hostFunctions,
+                  core::DefinitionReader reader)
     : functions(core::registryWith(hostFunctions)) {
-  core::Library library;
+  core::Library library(std::move(reader));
   core::Mistakes mistakes;
   source = core::requireSource(library, path, "job");
   syntax = core::parseJob(*source, mistakes);

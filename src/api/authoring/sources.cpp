@@ -1,0 +1,88 @@
+#include "api/authoring/sources.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "diagnostics/fail.h"
+#include "syntax/printing.h"
+
+namespace graft::authoring {
+
+core::DefinitionReader readerFor(const Subject& subject) {
+  return [&subject](const std::string& path) -> std::optional<std::string> {
+    if (!subject.folder.holds(path)) return std::nullopt;
+    const auto draft = subject.drafts.find(subject.folder.shorten(path));
+    return draft == subject.drafts.end() ? core::readDefinitionFile(subject.folder.locate(path)) : draft->second;
+  };
+}
+
+Sources::Sources(const Subject& subject)
+    : folder_(subject.folder), path_(folder_.locate(subject.path)), library_(readerFor(subject)) {}
+
+std::shared_ptr<const core::SourceText> Sources::own() {
+  std::shared_ptr<const core::SourceText> source = library_.source(path_);
+  if (source == nullptr) core::failUsage(fmt::format("there is no file {}", folder_.shorten(path_)));
+  return source;
+}
+
+std::shared_ptr<const core::SourceText> Sources::standIn(std::string text) const {
+  return std::make_shared<const core::SourceText>(core::SourceText{path_, std::move(text)});
+}
+
+std::shared_ptr<const core::Structure> Sources::structure(const std::string& path) {
+  const std::shared_ptr<const core::SourceText> source = library_.source(folder_.locate(path));
+  if (source == nullptr) core::failUsage(fmt::format("there is no file {}", folder_.shorten(path)));
+  core::Mistakes mistakes;
+  std::shared_ptr<const core::Structure> structure = library_.structure(source, mistakes);
+  mistakes.raise();
+  return structure;
+}
+
+std::shared_ptr<const core::Program> Sources::check(std::shared_ptr<const core::SourceText> map,
+                                                    core::Mistakes& mistakes) {
+  return core::checkMap(std::move(map), library_, core::Registry::builtIn(), mistakes);
+}
+
+std::string Sources::referenceTo(const std::string& structure) {
+  const core::SourceText naming{path_, ""};
+  core::Mistakes notFound;
+  const auto found = library_.find({.word = {stemOf(structure), {&naming}}}, "structure", notFound);
+  const bool byName = found != nullptr && found->name == folder_.locate(structure);
+  return byName ? core::spellName(stemOf(structure)) : core::spellText(pathTo(structure));
+}
+
+std::string Sources::pathTo(const std::string& file) const {
+  const std::filesystem::path located = folder_.locate(file);
+  return located.lexically_relative(std::filesystem::path(path_).parent_path()).string();
+}
+
+Diagnostic Sources::shown(Diagnostic diagnostic) const {
+  diagnostic.place.file = folder_.shorten(diagnostic.place.file);
+  const std::string prefix = folder_.root() + '/';
+  for (std::string* text : {&diagnostic.message, &diagnostic.hint}) {
+    for (std::size_t at = text->find(prefix); at != std::string::npos; at = text->find(prefix, at)) {
+      text->erase(at, prefix.size());
+    }
+  }
+  if (diagnostic.message.starts_with("there is no file \"/")) {
+    diagnostic.message = "this path leads outside the folder that is being edited";
+    diagnostic.hint = "move the file into it, or edit a folder that holds both";
+  }
+  return diagnostic;
+}
+
+std::string stemOf(const std::string& path) { return std::filesystem::path(path).stem().string(); }
+
+void refuseNewMistakes(const core::Mistakes& before, const core::Mistakes& after) {
+  std::vector<Diagnostic> known = before.sorted();
+  for (const Diagnostic& mistake : after.sorted()) {
+    const auto same = [&](const Diagnostic& other) { return other.message == mistake.message; };
+    const auto found = std::find_if(known.begin(), known.end(), same);
+    if (found == known.end()) core::failUsage(mistake.message, mistake.hint);
+    known.erase(found);
+  }
+}
+
+}  // namespace graft::authoring

@@ -1,0 +1,55 @@
+// The definitions that a Subject stands for. Inside, every file goes by its absolute path.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "graft/authoring.h"
+#include "maps/program.h"
+
+namespace graft::authoring {
+
+using core::Element;
+using core::Expr;
+using core::Span;
+using core::Statement;
+
+// Reads drafts, and files in the folder. To it there is no file outside.
+core::DefinitionReader readerFor(const Subject& subject);
+
+class Sources {
+ public:
+  explicit Sources(const Subject& subject);
+
+  const Folder& folder() const { return folder_; }
+  const std::string& path() const { return path_; }
+  core::Library& library() { return library_; }
+
+  // The subject's own text. Throws if there is none.
+  std::shared_ptr<const core::SourceText> own();
+  // Another text in the subject's place.
+  std::shared_ptr<const core::SourceText> standIn(std::string text) const;
+  // Throws its mistakes.
+  std::shared_ptr<const core::Structure> structure(const std::string& path);
+  std::shared_ptr<const core::Program> check(std::shared_ptr<const core::SourceText> map, core::Mistakes& mistakes);
+
+  // How the subject names that structure file: by its name if that finds it, else by its path.
+  std::string referenceTo(const std::string& structure);
+  // The path of `file` from the subject's folder.
+  std::string pathTo(const std::string& file) const;
+  // With its files named as the user knows them.
+  Diagnostic shown(Diagnostic diagnostic) const;
+
+ private:
+  const Folder& folder_;
+  std::string path_;
+  core::Library library_;
+};
+
+std::string stemOf(const std::string& path);
+
+// Throws the first of `after` that is not among `before`, wherever in the text they are.
+void refuseNewMistakes(const core::Mistakes& before, const core::Mistakes& after);
+
+}  // namespace graft::authoring
