@@ -105,7 +105,7 @@ void Copier::copyMarkup(const Node& node) {
   for (const Node* child = node.detail->first; child != nullptr; child = following(child)) {
     if (child->kind == NodeKind::TextRun) {
       hasText |= !isBlank(child->text());
-    } else if (!child->rejected) {
+    } else if (!child->rejected && !(child->kind == NodeKind::Declaration && child->resumed)) {
       hasElements |= child->kind != NodeKind::Declaration && !child->attribute;
       children_.push_back({child, static_cast<std::uint32_t>(children_.size() - begin)});
     }

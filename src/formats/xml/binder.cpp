@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "diagnostics/limits.h"
 #include "formats/xml/characters.h"
 #include "formats/xml/names.h"
+#include "values/ascii.h"
 
 namespace graft::core::xml {
 namespace {
@@ -22,11 +24,7 @@ const char* endOfEndTag(const char* begin, const StartTag& tag) {
   return at + 1;
 }
 
-bool spellsTrue(std::string_view text) {
-  text.remove_prefix(skipSpaces(text.begin(), text.end()) - text.begin());
-  text = text.substr(0, text.find_last_not_of(kSpaces) + 1);
-  return text == "true" || text == "1";
-}
+bool spellsTrue(std::string_view text) { return ascii::trimmed(text) == "true" || ascii::trimmed(text) == "1"; }
 
 std::string describeName(std::string_view local, std::string_view uri) {
   return uri.empty() ? fmt::format("`{}` in no namespace", local) : fmt::format("`{}` in \"{}\"", local, uri);
@@ -85,7 +83,7 @@ inline const char* Binder::bindElement(const StartTag& tag, Node& node, const Pr
   const bool any = type == Type::Any;
   Frame frame{node, any ? nullptr : projection, inOrdered || any || projection->verbatim};
   const bool outerPreserve = preserveSpace_;
-  if (frame.ordered) listDeclarations(frame, inOrdered ? tag.outerBindings : Namespaces::kPredefined);
+  if (frame.ordered) listDeclarations(frame, tag, inOrdered);
   if (!tags_.attributes().empty()) bindAttributes(frame);
 
   const char* end = tag.end;
@@ -222,12 +220,15 @@ void Binder::bindAttributes(Frame& frame) {
   }
 }
 
-// The top of an ordered subtree lists every declaration in force, since values may use the prefixes.
-void Binder::listDeclarations(Frame& frame, std::size_t from) {
+// The top of an ordered subtree lists every declaration in force, since values may use the prefixes. Those from
+// further out are `resumed`.
+void Binder::listDeclarations(Frame& frame, const StartTag& tag, bool inOrdered) {
   const std::vector<Namespaces::Binding>& bindings = tags_.namespaces().bindings();
-  for (std::size_t i = from; i < bindings.size(); ++i) {
+  for (std::size_t i = inOrdered ? tag.outerBindings : Namespaces::kPredefined; i < bindings.size(); ++i) {
     if (tags_.namespaces().find(bindings[i].prefix) != &bindings[i]) continue;
-    addToList(frame, NodeKind::Declaration, bindings[i].uri).detail->name.prefix = bindings[i].prefix;
+    Node& declaration = addToList(frame, NodeKind::Declaration, bindings[i].uri);
+    declaration.detail->name.prefix = bindings[i].prefix;
+    declaration.resumed = i < tag.outerBindings;
   }
 }
 

@@ -43,7 +43,7 @@ class Binder {
   const char* bindElement(const StartTag& tag, Node& node, const Projection* projection, bool inOrdered);
   const char* bindContent(const StartTag& tag, Frame& frame);
   void bindAttributes(Frame& frame);
-  void listDeclarations(Frame& frame, std::size_t from);
+  void listDeclarations(Frame& frame, const StartTag& tag, bool inOrdered);
   const char* skipElement(const StartTag& tag);
 
   Match matchChild(const Frame& frame, const ResolvedName& name, bool attribute) const;

@@ -3,6 +3,7 @@
 #include "formats/xml/lanes.h"
 #include "formats/xml/markup.h"
 #include "formats/xml/names.h"
+#include "values/ascii.h"
 
 namespace graft::core::xml {
 namespace {
@@ -11,12 +12,12 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kDeclarationOpening = "<?xml";
 constexpr std::string_view kDoctypeOpening = "<!DOCTYPE";
 
-bool isLetter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
+bool isLetter(char byte) { return ascii::isUpper(byte) || ascii::isLower(byte); }
 
 // Whether the text has only letters, digits and `others`.
 bool hasOnly(std::string_view text, std::string_view others) {
   for (const char byte : text) {
-    if (!isLetter(byte) && (byte < '0' || byte > '9') && others.find(byte) == kNone) return false;
+    if (!isLetter(byte) && !ascii::isDigit(byte) && others.find(byte) == kNone) return false;
   }
   return true;
 }

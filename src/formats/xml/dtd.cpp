@@ -1,6 +1,5 @@
 #include "formats/xml/dtd.h"
 
-#include <cstdlib>
 #include <xercesc/framework/MemoryManager.hpp>
 #include <xercesc/parsers/SAX2XMLReaderImpl.hpp>
 #include <xercesc/sax/SAXParseException.hpp>
@@ -42,15 +41,6 @@ class Budget : public xercesc::MemoryManager {
   bool stopped_ = false;  // Xerces must be able to allocate while it unwinds
 };
 
-std::string readFile(const std::string& path) {
-  const std::shared_ptr<Input> input = fileInput(path);
-  const std::unique_ptr<Source> source = input->open();
-  std::string text;
-  char piece[1 << 14];
-  while (const std::size_t count = source->read(piece, sizeof piece)) text.append(piece, count);
-  return text;
-}
-
 class DtdHandler : public xercesc::DefaultHandler, public ClosedResolver {
  public:
   DtdHandler(const Place& place, const std::string& file) : place_(place), file_(file) {}
@@ -90,7 +80,7 @@ class DtdHandler : public xercesc::DefaultHandler, public ClosedResolver {
  private:
   xercesc::InputSource* find(const xercesc::XMLResourceIdentifier& resource) override {
     if (file_.empty() || fromXerces(resource.getSystemId()) != externalId_) return nullptr;
-    return xercesSource(readFile(file_), "dtd");
+    return xercesSource(readAll(*fileInput(file_)->open()), "dtd");
   }
 
   void addEntity(const XMLCh* name, Dtd::Entity entity) {

@@ -1,9 +1,5 @@
 #include "formats/xml/prolog.h"
 
-#include <strings.h>
-
-#include <algorithm>
-
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
 #include "formats/xml/declarations.h"
@@ -11,6 +7,7 @@
 #include "formats/xml/expansion.h"
 #include "formats/xml/text_checks.h"
 #include "io/decoding.h"
+#include "values/ascii.h"
 
 namespace graft::core::xml {
 namespace {
@@ -21,7 +18,8 @@ constexpr std::size_t kLongestOpening = "<!DOCTYPE"sv.size();
 
 // Single bytes under a declaration of UTF-16 come from programs that write to a string first, and are UTF-8.
 bool meansUtf8(const std::string& encoding) {
-  return encoding.empty() || strcasecmp(encoding.c_str(), "UTF-8") == 0 || strcasecmp(encoding.c_str(), "UTF-16") == 0;
+  return encoding.empty() || ascii::equalIgnoringCase(encoding, "UTF-8") ||
+         ascii::equalIgnoringCase(encoding, "UTF-16");
 }
 
 // The encoding that the first bytes show, if they are not those of ASCII: appendix F of the XML standard.

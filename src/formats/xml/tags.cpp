@@ -1,12 +1,11 @@
 #include "formats/xml/tags.h"
 
-#include <strings.h>
-
 #include <algorithm>
 
 #include "diagnostics/fail.h"
 #include "formats/xml/names.h"
 #include "io/decoding.h"
+#include "values/ascii.h"
 
 namespace graft::core::xml {
 namespace {
@@ -25,7 +24,7 @@ bool holdsElements(const Content& content) {
 
 Tags::Tags(const Element& root, const Options& options)
     : indent_(options.indent),
-      encoding_(strcasecmp(options.encoding.c_str(), "UTF-8") == 0 ? "" : options.encoding),
+      encoding_(ascii::equalIgnoringCase(options.encoding, "UTF-8") ? "" : options.encoding),
       xmlDeclaration_(R"(<?xml version="1.0" encoding=")" + (encoding_.empty() ? "UTF-8" : encoding_) + "\"?>\n"),
       spaces_{{"", kNoSpace}, {kXmlUri, kXmlSpace}, {kXsiUri, kXsiSpace}} {
   root_ = prepare(root, xmlNames({&root}).front());

@@ -10,6 +10,7 @@
 #include "formats/xml/lanes.h"
 #include "formats/xml/names.h"
 #include "io/decoding.h"
+#include "values/ascii.h"
 
 namespace graft::core::xml {
 namespace {
@@ -79,7 +80,7 @@ std::optional<Flaw> findInstructionFlaw(std::string_view instruction) {
   if (name.find(':') != std::string_view::npos) {
     return Flaw{target, "the name of a processing instruction may not hold a colon"};
   }
-  if (name.size() == 3 && (name[0] | 0x20) == 'x' && (name[1] | 0x20) == 'm' && (name[2] | 0x20) == 'l') {
+  if (ascii::equalIgnoringCase(name, "xml")) {
     return Flaw{instruction.begin(), "an XML declaration may stand only at the very start of the document",
                 "remove what comes before it, even blank lines, or give each document a file of its own"};
   }
