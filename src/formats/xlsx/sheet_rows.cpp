@@ -77,7 +77,7 @@ class CellReader {
       const std::string_view name = localName(child.name());
       if (name == "is") return setText(cell, richTextOf(child, arena_));
       formula = formula || name == "f";
-      if (name != "v") continue;
+      if (name != "v" || (type == "inlineStr" && childNamed(element, "is"))) continue;
       const std::string_view stored = textOf(child, arena_);
       if (!stored.empty()) return readStored(cell, stored, type, workbook_.formatOfStyle(style));
       formula = formula && type != "str";

@@ -79,7 +79,7 @@ class SheetWriter {
       failData("the sheet " + quotedText(sheet_.name) + " would have more than the 1,048,576 rows that Excel allows",
                "write CSV, or split the rows among branches");
     }
-    char digits[16];
+    char digits[40];
     char* const end = std::to_chars(digits, digits + sizeof digits - 1, rows_).ptr;
     *end = '"';
     const std::string_view number(digits, end + 1);

@@ -77,6 +77,7 @@ TEST_CASE("cells of each type") {
   CHECK(readCell("<c t='s'><v>1</v></c>", strings) == "a b&");
   CHECK(readCell("<c t='inlineStr'><is><t>a_x000D__x005F_x0041__xD83D__xDE00_</t></is></c>") == "a\r_x0041_😀");
   CHECK(readCell("<x:c t='str'><x:f>A1</x:f><x:v>a<![CDATA[<row></sheetData>]]></x:v></x:c>") == "a<row></sheetData>");
+  CHECK(readCell("<c t='inlineStr'><v>1.0</v><is><t>1.</t></is></c>") == "1.");
   CHECK(readCell("<c t='b'><v>0</v></c>") == "%false");
   CHECK(readCell("<c t='d'><v>2024-02-29T10:00:00</v></c>") == "~2024-02-29T10:00:00");
   CHECK(readCell("<c><f>1+1</f><v>2</v></c>") == "#2");
