@@ -8,7 +8,7 @@
 namespace graft::core {
 
 std::string spellColumnName(const std::string& name) {
-  return name == "*" ? "`*`" : name == "@*" ? "@`*`" : spellName(name);
+  return name.find_first_of("*:") == std::string::npos && name != "@" ? spellName(name) : spellInBackticks(name);
 }
 
 void TableOutline::add(const std::vector<ColumnName>& names, const std::vector<bool>& filled) {

@@ -12,7 +12,7 @@ namespace graft::core {
 
 constexpr std::size_t kOutlineBatchBytes = 64 << 10;
 
-// The name as a structure spells it. A column or sheet called `*` is no wildcard.
+// The name as a structure spells it. In a header, `*` is no wildcard and `a:b` has no prefix.
 std::string spellColumnName(const std::string& name);
 
 // Merges the columns of tables that are read as one.
