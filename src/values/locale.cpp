@@ -98,7 +98,7 @@ CalendarNames localCalendar(const icu::Locale& locale) {
 
 // ICU answers for an unknown locale with the machine's own, which must never matter.
 icu::Locale knownLocale(std::string_view name) {
-  const icu::Locale locale = icu::Locale::createCanonical(std::string(name).c_str());
+  icu::Locale locale = icu::Locale::createCanonical(std::string(name).c_str());
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUResourceBundlePointer bundle(ures_open(nullptr, locale.getLanguage(), &status));
   if (U_FAILURE(status) || status == U_USING_DEFAULT_WARNING || *locale.getLanguage() == '\0') {

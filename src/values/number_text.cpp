@@ -54,7 +54,7 @@ char* writeShortDecimal(char* to, std::uint64_t units, int scale) {
 char* writeShortestDouble(char* to, double size) {
   char text[kNumberBytes];
   const char* end = std::to_chars(text, text + sizeof text, size, std::chars_format::scientific).ptr;
-  const std::string_view scientific(text, end - text);
+  const std::string_view scientific(text, std::min<std::size_t>(end - text, sizeof text));
   const std::optional<NumberText> parts = scanNumber(scientific);
   if (!parts) return Buffer::copyBytes(to, scientific);
   if (parts->exponent < -7 || parts->exponent >= 21) {
@@ -62,7 +62,7 @@ char* writeShortestDouble(char* to, double size) {
     return writeInteger(to, std::abs(parts->exponent));
   }
   text[1] = text[0];
-  const std::string_view digits(text + 1, 1 + parts->fraction.size());
+  const std::string_view digits = scientific.substr(1, 1 + parts->fraction.size());
   const std::int64_t scale = static_cast<std::int64_t>(parts->fraction.size()) - parts->exponent;
   return scale >= 0 ? writePointed(to, digits, scale) : std::fill_n(Buffer::copyBytes(to, digits), -scale, '0');
 }

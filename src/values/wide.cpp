@@ -19,6 +19,13 @@ int Wide::bits() const {
   return 0;
 }
 
+UInt128 Wide::bitsFrom(int lowest) const {
+  const auto limb = [&](int index) -> UInt128 { return index < kLimbs ? limbs_[index] : 0; };
+  const int first = lowest / 64;
+  const int shift = lowest % 64;
+  return (limb(first + 1) << 64 | limb(first)) >> shift | limb(first + 2) << (64 - shift) << 64;
+}
+
 bool Wide::operator<(const Wide& other) const {
   return std::lexicographical_compare(limbs_.rbegin(), limbs_.rend(), other.limbs_.rbegin(), other.limbs_.rend());
 }
@@ -68,13 +75,17 @@ Wide Wide::divide(const Wide& divisor, Wide& remainder) const {
     remainder = rest;
     return quotient;
   }
-  remainder = 0;
-  for (int bit = bits(); bit-- > 0;) {
-    remainder = remainder + remainder;
-    remainder.limbs_[0] |= limbs_[bit / 64] >> (bit % 64) & 1;
-    if (remainder < divisor) continue;
-    remainder = remainder - divisor;
-    quotient.limbs_[bit / 64] |= std::uint64_t{1} << (bit % 64);
+  // Each round divides the remainder's top 128 bits by the divisor's top 64, rounded up so that it never takes too
+  // much.
+  const int divisorShift = divisor.bits() - 64;
+  const UInt128 top = divisor.bitsFrom(divisorShift) + 1;
+  for (remainder = *this; !(remainder < divisor);) {
+    const int shift = std::max(divisorShift, remainder.bits() - 128);
+    Wide weight;
+    weight.limbs_[(shift - divisorShift) / 64] = std::uint64_t{1} << (shift - divisorShift) % 64;
+    const Wide step = weight * std::max<UInt128>(1, remainder.bitsFrom(shift) / top);
+    remainder = remainder - step * divisor;
+    quotient = quotient + step;
   }
   return quotient;
 }

@@ -29,6 +29,8 @@ class Wide {
  private:
   static constexpr int kLimbs = 6;
 
+  UInt128 bitsFrom(int lowest) const;
+
   std::array<std::uint64_t, kLimbs> limbs_;  // the lowest first
 };
 
