@@ -97,9 +97,8 @@ class LinesParser : public JsonParser {
       if (!sound || !binder_.tokens.atEnd()) readLine(line, lines, batch, document, arena, parsed);
       begin = lineEnd + 1;
     }
-    if (!batch.last || (batch.first && lines.latest == nullptr)) {
-      if (Node* note = addArrayNote(lines)) note->unfinished = !batch.last;
-    }
+    if (batch.first && lines.latest == nullptr) addArrayNote(lines);
+    if (Node* note = batch.last ? nullptr : addArrayNote(lines)) note->unfinished = true;
   }
 
  private:
