@@ -70,7 +70,7 @@ struct Unit : Part {
 };
 
 std::optional<Value> tryParseDateTime(Text text, const ReadingPattern& pattern) {
-  text = ascii::trimmed(text);
+  text = withoutSpaces(text);
   return text.empty() ? Value() : pattern.spelling.pattern->read(text);
 }
 

@@ -51,7 +51,7 @@ struct NumberPattern {
 };
 
 bool isNumber(const Value& value) {
-  return value.isText() ? scanNumber(ascii::trimmed(value.text())).has_value() : value.isNumber();
+  return value.isText() ? scanNumber(withoutSpaces(value.text())).has_value() : value.isNumber();
 }
 
 // A number, such as a workbook's cell, needs no reading, and its text would not have the marks.

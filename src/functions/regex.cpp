@@ -109,7 +109,7 @@ void addRegexFunctions(Registry& registry) {
       .name = "Matches",
       .summary =
           "Whether the regular expression, in RE2's syntax, matches somewhere in the text. `^` and `$` tie it to the "
-          "ends, and `(?i)` ignores case.",
+          "ends, and `(?i)` ignores case. `\\w` is only ASCII; `\\pL` is a letter of any script.",
       .parameters = {"text", "regex"},
       .examples = {{R"(Matches("DE89", '^[A-Z]{2}\d+$'))", "true"}, {R"(Matches("Order 7", '(?i)order'))", "true"}},
   });

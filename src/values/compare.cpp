@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "values/ascii.h"
 #include "values/calendar.h"
 #include "values/convert.h"
 #include "values/decimal.h"
@@ -27,7 +26,7 @@ class Ranked {
  public:
   explicit Ranked(const Value& value) {
     if (value.isText()) {
-      if (!value.text().empty()) takeNumber(ascii::trimmed(value.text()));
+      if (!value.text().empty()) takeNumber(withoutSpaces(value.text()));
     } else if (value.isNumber()) {
       takeNumber({written_, writeNumber(written_, value)});
     } else if (value.isMoment()) {
@@ -97,7 +96,7 @@ bool isNothing(const Value& value) { return value.missing() || (value.isText() &
 Value readAs(const Value& value, Type type) {
   if (!value.isText() || (type != Type::Boolean && !isTemporal(type))) return value;
   const std::optional<Value> read =
-      type == Type::Boolean ? tryParseValue(value.text(), type) : readIsoMoment(ascii::trimmed(value.text()));
+      type == Type::Boolean ? tryParseValue(value.text(), type) : readIsoMoment(withoutSpaces(value.text()));
   return read && !read->missing() ? *read : value;
 }
 

@@ -118,9 +118,17 @@ Type typeOf(const Value& value) {
   return kByKind[static_cast<std::size_t>(value.kind())];
 }
 
+std::string_view withoutSpaces(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  text = ascii::trimmed(text);
+  while (text.starts_with(kNoBreakSpace)) text = ascii::trimmed(text.substr(kNoBreakSpace.size()));
+  while (text.ends_with(kNoBreakSpace)) text = ascii::trimmed(text.substr(0, text.size() - kNoBreakSpace.size()));
+  return text;
+}
+
 std::optional<Value> tryParseValue(std::string_view text, Type type, const Spelling& spelling) {
   if (type <= Type::String) return Value::ofText(text);
-  text = ascii::trimmed(text);
+  text = withoutSpaces(text);
   if (text.empty()) return Value();
   if (isNumeric(type)) return hasMarks(spelling) ? readMarkedNumber(text, type, spelling) : readNumber(text, type);
   if (type == Type::Boolean) {
@@ -177,7 +185,7 @@ Value toNumber(const Value& value) {
 Value toMoment(const Value& value) {
   if (value.missing() || value.isMoment()) return value;
   if (value.isText()) {
-    const std::string_view text = ascii::trimmed(value.text());
+    const std::string_view text = withoutSpaces(value.text());
     if (text.empty()) return {};
     if (const std::optional<Value> moment = readIsoMoment(text)) return *moment;
   }

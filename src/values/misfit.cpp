@@ -44,7 +44,12 @@ std::string marksHint(std::string_view text) {
                         reading);
     readings.push_back(std::move(reading));
   }
-  return hint.empty() ? nullHint(text) : hint + "; in a map, use ParseNumber";
+  if (!hint.empty()) return hint + "; in a map, use ParseNumber";
+  for (const std::string_view sign : {"$", "€", "£", "¥", "%"}) {
+    if (!text.starts_with(sign) && !text.ends_with(sign)) continue;
+    return fmt::format(R"(read it as a string and remove the sign: Replace(x, "{}", ""))", sign);
+  }
+  return nullHint(text);
 }
 
 // The guess that fits best for each order of day and month.
@@ -108,7 +113,7 @@ Misfit dateMisfit(std::string_view text, Type type, const DatePattern* pattern) 
 
 void failToConvert(const Value& value, Type type, const Spelling& spelling) {
   const std::string whole = toText(value);
-  const std::string_view text = ascii::trimmed(whole);
+  const std::string_view text = withoutSpaces(whole);
   Misfit misfit{"is not " + withArticle(type)};
   if (type == Type::Boolean) {
     misfit.hint = R"(a boolean is true, false, 1 or 0; for other words compare, as in x == "yes")";

@@ -177,6 +177,7 @@ TEST_CASE("decimals at their edges") {
 
 TEST_CASE("numbers are read from text without loss") {
   CHECK(parsed(" +007.50\n", Type::Decimal) == "7.50");
+  CHECK(parsed("\u00A0 12 \u00A0", Type::Int32) == "12");
   CHECK(parsed(".5", Type::Decimal) == "0.5");
   CHECK(parsed("5.", Type::Decimal) == "5");
   CHECK(parsed("-0.0", Type::Decimal) == "0.0");
@@ -251,6 +252,7 @@ TEST_CASE("an error names the option that would read the number") {
   CHECK_THAT(refusal("1,234", Type::Decimal),
              Contains(R"(decimal = "," to read it as 1.234)") && Contains(R"(grouping = "," to read it as 1234)"));
   CHECK_THAT(refusal("N/C", Type::Double), Contains(R"(null = "N/C")"));
+  CHECK_THAT(refusal("12.50 €", Type::Decimal), Contains(R"(Replace(x, "€", ""))"));
   CHECK(guessNumberSpellings("twelve").empty());
 }
 
