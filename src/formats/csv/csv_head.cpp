@@ -26,7 +26,7 @@ struct Fit {
   std::size_t rows = 0;  // that have the usual number of cells; 0 if it does not fit
   std::size_t cells = 0;
 
-  auto operator<=>(const Fit&) const = default;
+  bool operator<(const Fit& other) const { return rows != other.rows ? rows < other.rows : cells < other.cells; }
 };
 
 Fit fitOf(const Sample& rows) {
@@ -160,8 +160,8 @@ class HeadReader {
     std::size_t rival = 0;
     for (std::size_t i = 0; i < readings_.size(); ++i) {
       const Fit fit = fitOf(readings_[i].rows);
-      if (fit > best) chosen_ = i;
-      if (fit >= best) rival = i;
+      if (best < fit) chosen_ = i;
+      if (!(fit < best)) rival = i;
       best = std::max(best, fit);
     }
     if (best.rows == 0 || rival == chosen_ || readings_[chosen_].cutShort) return;

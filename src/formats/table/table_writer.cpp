@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "diagnostics/fail.h"
+#include "formats/json/write_plans.h"
 #include "structures/element_values.h"
+#include "values/ascii.h"
 
 namespace graft::core {
 namespace {
@@ -53,12 +55,13 @@ class TableWriter final : public Writer {
   }
 
   void copy(const Element& element, const Node& node) override {
-    if (node.kind == NodeKind::Array || (node.ordered && node.detail->first != nullptr && !onlyText(node))) {
-      failData("`" + element.name + "` holds nested data of type any, which does not fit in a cell",
-               "give it a structure, so that its values become columns, or write XML or JSON");
+    const bool nested = node.kind == NodeKind::Array || (node.ordered && !onlyText(node));
+    if (node.partial() || (nested && frames_.empty())) {
+      failData("`" + element.name + "` is of type any, so it has no columns",
+               "give it a structure, such as `graft import` makes, or write XML or JSON");
     }
     scratch_.reset();
-    const Value value = readValue(node, scratch_);
+    const Value value = nested ? Value::ofText(asJson(node)) : readValue(node, scratch_);
     leaf(element, value.missing() ? Value::null() : value,
          element.wildcard && node.detail ? &node.detail->name : nullptr);
   }
@@ -113,6 +116,15 @@ class TableWriter final : public Writer {
       if (child->kind != NodeKind::TextRun && child->kind != NodeKind::Declaration) return false;
     }
     return true;
+  }
+
+  // The one way to keep a subtree of unknown shape in a cell.
+  std::string_view asJson(const Node& node) {
+    static const Element root{.content = anyElement().content};
+    static const std::unique_ptr<WritePlan> plan = json::documentWritePlan(root, false, {});
+    const std::unique_ptr<Writer> writer = plan->writer();
+    writer->copy(root, node);
+    return scratch_.copy(ascii::trimmed(writer->out.view()));
   }
 
   const ColumnSlot& slotOf(const Element& element) const {

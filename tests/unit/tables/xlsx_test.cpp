@@ -56,7 +56,7 @@ std::string row(const std::vector<std::string>& texts) {
 }
 
 std::string read(const Book& book, const std::string& structure = "root any", const std::string& format = "xlsx") {
-  const std::string whole = readTable({.format = format, .structure = structure}, pack(book));
+  std::string whole = readTable({.format = format, .structure = structure}, pack(book));
   CHECK(readTable({.format = format, .structure = structure, .batchBytes = 1}, pack(book)) == whole);
   return whole;
 }
