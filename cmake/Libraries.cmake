@@ -9,7 +9,7 @@ find_package(TBB REQUIRED)
 find_package(XercesC REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(graft_packages REQUIRED IMPORTED_TARGET re2 libzip)
+pkg_check_modules(graft_packages REQUIRED IMPORTED_TARGET re2 libzip libisal)
 
 # The command line takes Xerces from its archive, where there is one: see src/cli/no_network.cpp.
 find_library(GRAFT_XERCES_ARCHIVE libxerces-c.a)

@@ -1,11 +1,13 @@
 #include "io/gzip.h"
 
 #define ZLIB_CONST
+#include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <new>
+#include <stdexcept>
 
 #include "diagnostics/fail.h"
 
@@ -13,7 +15,7 @@ namespace graft::core {
 namespace {
 
 constexpr int kGzipWindow = MAX_WBITS + 16;
-constexpr std::size_t kLargestCall = std::size_t{1} << 30;  // zlib counts in 32 bits
+constexpr std::size_t kLargestCall = std::size_t{1} << 30;  // both libraries count in 32 bits
 using Block = std::array<char, std::size_t{64} << 10>;
 
 class GzipSource : public Source {
@@ -70,39 +72,41 @@ class GzipSource : public Source {
   Block block_;
 };
 
+// ISA-L compresses six times as fast as zlib's quick levels, which would hold up every other thread.
 class GzipSink : public Sink {
  public:
   explicit GzipSink(Sink& sink) : sink_(sink) {
-    // The highest of zlib's quick levels.
-    constexpr int kLevel = 3;
-    constexpr int kMemoryLevel = 8;
-    if (deflateInit2(&stream_, kLevel, Z_DEFLATED, kGzipWindow, kMemoryLevel, Z_DEFAULT_STRATEGY) != Z_OK) {
-      throw std::bad_alloc();
-    }
+    isal_deflate_init(&stream_);
+    stream_.gzip_flag = IGZIP_GZIP;
+    stream_.level = 2;
+    stream_.level_buf = workspace_.data();
+    stream_.level_buf_size = workspace_.size();
   }
-  ~GzipSink() override { deflateEnd(&stream_); }
 
   void write(std::string_view bytes) override {
     for (std::size_t done = 0; done < bytes.size(); done += kLargestCall) {
-      compress(bytes.substr(done, kLargestCall), Z_NO_FLUSH);
+      const std::string_view part = bytes.substr(done, kLargestCall);
+      stream_.next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(part.data()));
+      stream_.avail_in = part.size();
+      while (stream_.avail_in > 0) compress();
     }
   }
-  void finish() override { compress({}, Z_FINISH); }
+  void finish() override {
+    stream_.end_of_stream = 1;
+    while (stream_.internal_state.state != ZSTATE_END) compress();
+  }
 
  private:
-  void compress(std::string_view bytes, int flush) {
-    stream_.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-    stream_.avail_in = bytes.size();
-    do {
-      stream_.next_out = reinterpret_cast<Bytef*>(block_.data());
-      stream_.avail_out = block_.size();
-      deflate(&stream_, flush);
-      if (stream_.avail_out < block_.size()) sink_.write({block_.data(), block_.size() - stream_.avail_out});
-    } while (stream_.avail_out == 0);
+  void compress() {
+    stream_.next_out = reinterpret_cast<std::uint8_t*>(block_.data());
+    stream_.avail_out = block_.size();
+    if (isal_deflate(&stream_) != COMP_OK) throw std::logic_error("the gzip stream is set up wrongly");
+    if (stream_.avail_out < block_.size()) sink_.write({block_.data(), block_.size() - stream_.avail_out});
   }
 
   Sink& sink_;
-  z_stream stream_{};
+  isal_zstream stream_;
+  std::array<std::uint8_t, ISAL_DEF_LVL2_DEFAULT> workspace_{};
   Block block_;
 };
 

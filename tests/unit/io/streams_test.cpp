@@ -71,6 +71,22 @@ TEST_CASE("gzip is undone, member by member, and damage is refused") {
   CHECK_THROWS_WITH(readAll(*memoryInput("a", damaged)->open()), Contains("damaged"));
 }
 
+TEST_CASE("What is compressed in pieces of any size comes back") {
+  std::mt19937 random(5);
+  std::string text;
+  std::string bytes;
+  StringSink file(bytes);
+  const std::unique_ptr<Sink> sink = gzipSink(file);
+  for (int round = 0; round < 40; ++round) {
+    std::string piece(random() % (1U << round % 20), '\0');
+    for (char& byte : piece) byte = static_cast<char>(random() % (round % 3 == 0 ? 4 : 256));
+    sink->write(piece);
+    text += piece;
+  }
+  sink->finish();
+  CHECK((readAll(*memoryInput("a", bytes)->open()) == text));
+}
+
 TEST_CASE("A pipe can be read again until it is released") {
   const std::shared_ptr<Input> input = pipeInput("pipe", std::make_unique<Trickle>("abcdef"));
   std::unique_ptr<Source> first = input->open();
