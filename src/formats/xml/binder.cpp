@@ -26,6 +26,10 @@ const char* endOfEndTag(const char* begin, const StartTag& tag) {
 
 bool spellsTrue(std::string_view text) { return ascii::trimmed(text) == "true" || ascii::trimmed(text) == "1"; }
 
+[[noreturn]] void failTooDeep(const char* tag) {
+  throw Flaw{tag, fmt::format("elements are nested more than {} deep", limits::kNesting), "look for missing end tags"};
+}
+
 std::string describeName(std::string_view local, std::string_view uri) {
   return uri.empty() ? fmt::format("`{}` in no namespace", local) : fmt::format("`{}` in \"{}\"", local, uri);
 }
@@ -123,10 +127,8 @@ const char* Binder::bindContent(const StartTag& tag, Frame& frame) {
   const char* at = tag.end;
   StartTag inner;
   ++depth_;
-  for (pugi::xml_node child = tag.node.first_child(); exists(child); child = child.next_sibling()) {
-    const char* const begin = tags_.beginOf(child);
-    if (begin == nullptr) continue;
-    checkDepth(begin);
+  for (pugi::xml_node child = tag.node.first_child(); const char* const begin = findElement(child);
+       child = child.next_sibling()) {
     takeText(frame, at, begin);
     tags_.enter(child, begin, inner);
     const Match match = matchChild(frame, inner.name, false);
@@ -168,10 +170,8 @@ const char* Binder::skipElement(const StartTag& tag) {
   if (endTag[1] != '/') {
     StartTag inner;
     ++depth_;
-    for (pugi::xml_node child = tag.node.first_child(); exists(child); child = child.next_sibling()) {
-      const char* const begin = tags_.beginOf(child);
-      if (begin == nullptr) continue;
-      checkDepth(begin);
+    for (pugi::xml_node child = tag.node.first_child(); const char* const begin = findElement(child);
+         child = child.next_sibling()) {
       if (collectors_ > 0) keepText(textBetween(at, begin));
       tags_.enter(child, begin, inner);
       at = skipElement(inner);
@@ -313,9 +313,15 @@ void Binder::noteStranger(const Frame& frame, std::string_view mark, const Name&
   parsed_->strangers.push_back({frame.projection, &frame.node, std::move(spelled), position.line, position.column});
 }
 
-inline void Binder::checkDepth(const char* tag) const {
-  if (depth_ < limits::kNesting) return;
-  throw Flaw{tag, fmt::format("elements are nested more than {} deep", limits::kNesting), "look for missing end tags"};
+// Moves `child` on past any text, and gives where its start tag begins, or null after the last.
+inline const char* Binder::findElement(pugi::xml_node& child) const {
+  for (; exists(child); child = child.next_sibling()) {
+    const char* const begin = tags_.beginOf(child);
+    if (begin == nullptr) continue;
+    if (depth_ == limits::kNesting) failTooDeep(begin);
+    return begin;
+  }
+  return nullptr;
 }
 
 // `at` is after the element's last child.

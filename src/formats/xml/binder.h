@@ -57,7 +57,7 @@ class Binder {
   void takeText(const Frame& frame, const char* begin, const char* end);
   void takeUnusualText(const Frame& frame, const char* begin, const char* end);
   void noteStranger(const Frame& frame, std::string_view mark, const Name& name, const char* at);
-  void checkDepth(const char* tag) const;
+  const char* findElement(pugi::xml_node& child) const;
   const char* findEndTag(const char* at) const;
 
   const Vocabulary& vocabulary_;

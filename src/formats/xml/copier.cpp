@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "diagnostics/fail.h"
 #include "formats/xml/names.h"
 #include "structures/element_values.h"
 
@@ -34,6 +33,13 @@ bool isText(const Node& child) {
 bool isContent(const Node& child) {
   return !child.rejected && child.kind != NodeKind::Declaration && child.kind != NodeKind::EmptyArray &&
          !isAttribute(child);
+}
+
+bool listsNil(const Node& node) {
+  for (const Node* child = firstOf(node); child != nullptr; child = child->detail->following) {
+    if (child->attribute && child->detail->name.local == "nil" && child->detail->name.uri == kXsiUri) return true;
+  }
+  return false;
 }
 
 bool hasContent(const Node& node) {
@@ -78,7 +84,7 @@ void Copier::writeElement(const Node& node, const Name& name, Level level) {
   out.append('<');
   pen_.name(name);
   writeDeclarations(node, name, level.top);
-  const bool saysNil = writeAttributes(node);
+  writeAttributes(node);
   if (node.resumed) out.truncate(before);
 
   const Content& content = *node.element->content;
@@ -90,7 +96,7 @@ void Copier::writeElement(const Node& node, const Name& name, Level level) {
     if (node.unfinished) return;
   } else {
     const Value value = isForeign(node) ? Value() : valueOf(node);
-    if (node.kind == NodeKind::Null && !saysNil) pen_.nil();
+    if (node.kind == NodeKind::Null && !listsNil(node)) pen_.nil();
     out.append('>');
     const std::size_t textBegin = out.size();
     if (node.kind != NodeKind::Null) writeValue(node, value, Within::Text);
@@ -123,24 +129,18 @@ void Copier::writeDeclarations(const Node& node, const Name& name, bool inherite
   pen_.declare(name.prefix, name.uri);
 }
 
-bool Copier::writeAttributes(const Node& node) {
-  bool saysNil = false;
-  written_.clear();
+void Copier::writeAttributes(const Node& node) {
   for (const Node* child = firstOf(node); child != nullptr; child = child->detail->following) {
     if (child->rejected || child->kind == NodeKind::Null || !isAttribute(*child)) continue;
-    Name name = nameOfChild(*child);
     if (isForeign(node)) {
-      const std::string_view key = child->detail->name.local;
-      name = {pen_.allowedName(key.substr(child->attribute ? 0 : 1))};
-      if (!written_.insert(name.local).second)
-        failDataAt(placeOf(*child), "XML cannot hold two attributes named " + quotedText(name.local));
+      pen_.beginAttribute({pen_.allowedName(child->detail->name.local.substr(child->attribute ? 0 : 1))});
+      pen_.refuseRepeatedAttribute();
+    } else {
+      pen_.beginAttribute(nameOfChild(*child));
     }
-    saysNil |= name.local == "nil" && name.uri == kXsiUri;
-    pen_.beginAttribute(name);
     writeValue(*child, valueOf(*child), Within::Attribute);
     pen_.out.append('"');
   }
-  return saysNil;
 }
 
 // A line break goes before each child and the end tag, unless text stands there.

@@ -1,9 +1,6 @@
 // Writes a subtree that was kept in order: verbatim XML, or `any` content from whichever format.
 #pragma once
 
-#include <set>
-#include <string_view>
-
 #include "formats/xml/pen.h"
 #include "values/arena.h"
 
@@ -27,8 +24,7 @@ class Copier {
 
   void writeElement(const Node& node, const Name& name, Level level);
   void writeDeclarations(const Node& node, const Name& name, bool inherited);
-  // True if one of them is xsi:nil.
-  bool writeAttributes(const Node& node);
+  void writeAttributes(const Node& node);
   void writeChildren(const Node& node, Level level);
   void writeValue(const Node& node, const Value& value, Within within);
   Name nameOfChild(const Node& child);
@@ -36,7 +32,6 @@ class Copier {
   Pen& pen_;
   Arena arena_;
   Namespaces inherited_;
-  std::set<std::string_view> written_;  // the attributes of a JSON object, which may repeat a key
 };
 
 }  // namespace graft::core::xml

@@ -1,12 +1,12 @@
 #include "formats/xml/dtd.h"
 
+#include <unordered_map>
 #include <xercesc/framework/MemoryManager.hpp>
 #include <xercesc/parsers/SAX2XMLReaderImpl.hpp>
 #include <xercesc/sax/SAXParseException.hpp>
 #include <xercesc/sax2/DefaultHandler.hpp>
 
 #include "diagnostics/fail.h"
-#include "diagnostics/limits.h"
 #include "formats/xml/xerces.h"
 #include "io/streams.h"
 
@@ -15,28 +15,38 @@ namespace {
 
 constexpr std::string_view kDocumentId = "document";
 
-// Xerces limits the expansion of entities in content, but not inside a DTD. Each expansion takes a large buffer, so a
-// budget for what it allocates in all stops both very many expansions and very long ones.
+// Xerces limits the expansion of entities in content, but not inside a DTD. Each expansion takes a large buffer for a
+// while, so a budget for its memory stops both very many expansions and very long ones. Owning that memory also frees
+// what Xerces leaks when a DTD is malformed.
 class Budget : public xercesc::MemoryManager {
  public:
   explicit Budget(const Place& place) : place_(place) {}
+  ~Budget() override {
+    for (const auto& block : blocks_) ::operator delete(block.first);
+  }
 
   MemoryManager* getExceptionMemoryManager() override { return xercesc::XMLPlatformUtils::fgMemoryManager; }
   void* allocate(XMLSize_t size) override {
-    spent_ += size;
-    if (!stopped_ && (spent_ > kInAll || size > kAtOnce)) {
+    if (!stopped_ && (spent_ + size > kInAll || held_ + size > kAtOnce)) {
       stopped_ = true;
-      failDataAt(place_, "the entities inside this DTD expand too far");
+      failDataAt(place_, "this DTD is too large, or the entities inside it expand too far");
     }
-    return ::operator new(size);
+    spent_ += size;
+    held_ += size;
+    return blocks_.emplace(::operator new(size), size).first->first;
   }
-  void deallocate(void* memory) override { ::operator delete(memory); }
+  void deallocate(void* memory) override {
+    if (const auto block = blocks_.extract(memory)) held_ -= block.mapped();
+    ::operator delete(memory);
+  }
 
  private:
-  static constexpr std::size_t kAtOnce = 8 * limits::kExpansionBytes;
+  static constexpr std::size_t kAtOnce = std::size_t{256} << 20;
   static constexpr std::size_t kInAll = std::size_t{4} << 30;
 
   const Place& place_;
+  std::unordered_map<void*, std::size_t> blocks_;
+  std::size_t held_ = 0;
   std::size_t spent_ = 0;
   bool stopped_ = false;  // Xerces must be able to allocate while it unwinds
 };

@@ -1,5 +1,6 @@
 #include "formats/xml/pen.h"
 
+#include "diagnostics/fail.h"
 #include "formats/xml/names.h"
 
 namespace graft::core::xml {
@@ -26,9 +27,27 @@ void Pen::beginAttribute(Name name) {
   out.append("=\"");
 }
 
+// Values hold neither `<` nor `"`, so the tag can be searched as text.
+std::string_view Pen::repeatedAttribute() const {
+  const std::string_view tag = out.view().substr(out.view().rfind('<') + 1);
+  const std::size_t latest = tag.rfind(' ');
+  if (tag.find(tag.substr(latest)) == latest) return {};
+  return tag.substr(latest + 1, tag.size() - latest - 3);
+}
+
+void Pen::refuseRepeatedAttribute() const {
+  const std::string_view name = repeatedAttribute();
+  if (!name.empty()) failData("XML cannot hold two attributes named " + quotedText(name));
+}
+
 void Pen::nil() {
-  beginAttribute({"nil", "xsi", kXsiUri});
-  out.append("true\"");
+  const std::size_t before = out.size();
+  std::string_view prefix = "xsi";
+  for (const Namespaces::Binding& binding : namespaces_.bindings()) {
+    if (binding.uri == kXsiUri && !binding.prefix.empty()) prefix = binding.prefix;
+  }
+  beginAttribute({"nil", prefix, kXsiUri});
+  repeatedAttribute().empty() ? out.append("true\"") : out.truncate(before);
 }
 
 std::string_view Pen::freePrefix(std::string_view wanted, std::string_view uri) {

@@ -48,6 +48,9 @@ class Pen {
   void declare(std::string_view prefix, std::string_view uri, Space space = kUnknownSpace);
   // Writes ` name="`, and before it a declaration if one is needed.
   void beginAttribute(Name name);
+  // Throws a data Error if the attribute that has just been begun is in the tag already.
+  void refuseRepeatedAttribute() const;
+  // Writes xsi:nil, unless the tag has it.
   void nil();
 
   // A prefix that stands for `uri` or for nothing yet: `wanted` if it can be.
@@ -67,6 +70,9 @@ class Pen {
   const Tags& tags;
 
  private:
+  // The name of the attribute that has just been begun, if it is in the tag already.
+  std::string_view repeatedAttribute() const;
+
   Namespaces namespaces_;
   std::vector<std::unique_ptr<std::string>> kept_;
   std::uint32_t keptCount_ = 0;

@@ -107,7 +107,8 @@ class XmlWriter final : public Writer {
     const Tag* tag = nullptr;
     std::string_view endTag;
     Pen::Scope outer;
-    bool flat = false;  // nothing inside is indented
+    bool flat = false;            // nothing inside is indented
+    bool freeAttributes = false;  // data has named one of its attributes
   };
 
   const Tag& tagOf(const Element& element) const {
@@ -153,9 +154,11 @@ class XmlWriter final : public Writer {
     const Tag& tag = tagOf(element);
     if (element.wildcard && name != nullptr) {
       pen_.beginAttribute(wildcardName(tag, *name));
+      frames_.back().freeAttributes = true;
     } else {
       out.append(tag.start);
     }
+    if (frames_.back().freeAttributes) pen_.refuseRepeatedAttribute();
     appendSpelled(out, value, *element.content, Within::Attribute);
     out.append('"');
   }

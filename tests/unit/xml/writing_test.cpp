@@ -105,6 +105,21 @@ TEST_CASE("what XML or the encoding cannot hold is a data error") {
   CHECK_THROWS_WITH(Output("r { `цена` string }", {.encoding = "ISO-8859-1"}), Catch::Contains("cannot be written"));
 }
 
+TEST_CASE("no attribute is written twice") {
+  Output out("r string(nullable = true) { @* 0..* string; @k 0..1 string }");
+  const Name name{"k"};
+  const Name nil{"nil", "xsi", kXsiUri};
+  SECTION("by a wildcard and by name") {
+    out.leaf(out.child(0), " k=", &name);
+    CHECK_THROWS_WITH(out.leaf(out.child(1), "2"), Catch::Contains("two attributes named \"k\""));
+  }
+  SECTION("by a wildcard and for a null") {
+    out.leaf(out.child(0), "1", &nil);
+    out.writer->text(out.root, Value::null());
+    CHECK(out.finish() == "<r xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" xsi:nil=\"1\"/>\n");
+  }
+}
+
 TEST_CASE("names that XML forbids are mapped, and read back") {
   const std::string structure = "r { `First Name` string; `2nd` string; `a b` string; a_b string }";
   Output out(structure, {.indent = false});
