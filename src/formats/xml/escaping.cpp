@@ -34,16 +34,12 @@ std::string_view referenceFor(char byte, Within within) {
   }
 }
 
-bool isOrdinary(char byte) {
-  return static_cast<unsigned char>(byte) >= ' ' && byte != '&' && byte != '<' && byte != '>' && byte != '"' &&
-         byte != '\xEF';
-}
-
 }  // namespace
 
 void appendWithReferences(Buffer& out, std::string_view text, Within within) {
   for (const char* at = text.begin();;) {
-    const char* const stop = std::find_if_not(at, text.end(), isOrdinary);
+    const char* stop = at;
+    while (stop < text.end() && isOrdinary(*stop)) ++stop;
     out.append(textBetween(at, stop));
     if (stop == text.end()) return;
     at = stop;
@@ -59,7 +55,7 @@ void appendWithReferences(Buffer& out, std::string_view text, Within within) {
 
 void escapeFrom(Buffer& out, std::size_t offset, Within within) {
   const std::string_view written = out.view().substr(offset);
-  if (std::all_of(written.begin(), written.end(), isOrdinary)) return;
+  if (isOrdinary(written)) return;
   const std::string text(written);
   out.truncate(offset);
   appendWithReferences(out, text, within);

@@ -22,6 +22,12 @@ class XmlWriter final : public Writer {
     }
     const Tag& tag = tagOf(element);
     beginChild();
+    // Most of the output is such leaves, so they ask for room once.
+    if (value.isText() && isOrdinary(value.text())) {
+      char* to = Buffer::copyBytes(out.room(2 * tag.end.size() + value.text().size()), tag.start);
+      *to++ = '>';
+      return out.commit(Buffer::copyBytes(Buffer::copyBytes(to, value.text()), tag.end));
+    }
     out.append(tag.start);
     out.append('>');
     appendSpelled(out, value, *element.content, Within::Text);
