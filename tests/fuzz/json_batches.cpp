@@ -1,5 +1,6 @@
 // The JSON readers must give the same nodes, copies and errors for any size of batch, and accept only what is JSON.
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
@@ -10,6 +11,12 @@ namespace {
 using graft::core::fuzz::JsonReader;
 
 bool isError(const std::string& result) { return result.starts_with("in:"); }
+
+void checkSame(const std::string& cut, const std::string& whole) {
+  if (cut == whole) return;
+  std::fprintf(stderr, "in small batches:\n%s\nwhole:\n%s\n", cut.c_str(), whole.c_str());
+  std::abort();
+}
 
 // Where the other parser accepts a text, the copy must have the same data. It refuses numbers past a double's range.
 void compareWithOtherParser(const JsonReader& any, std::string_view bytes) {
@@ -43,8 +50,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::size_t small = 1 + size % 13;
   for (const JsonReader& reader : readers) {
     const std::string whole = reader.read(bytes, size + 1);
-    if (reader.read(bytes, small) != whole) std::abort();
-    if (!isError(whole) && reader.copy(bytes, small, "json") != reader.copy(bytes, size + 1, "json")) std::abort();
+    checkSame(reader.read(bytes, small), whole);
+    if (!isError(whole)) checkSame(reader.copy(bytes, small, "json"), reader.copy(bytes, size + 1, "json"));
   }
   compareWithOtherParser(readers[0], bytes);
   return 0;

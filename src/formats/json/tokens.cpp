@@ -68,7 +68,7 @@ void Tokens::skipValue() {
 
 void Tokens::fail(const char* expected, const char* hint) const {
   if (atEnd() && index_.fault) throw Malformed(*index_.fault);
-  const bool first = next_ == index_.offsets();
+  const bool first = next_ == first_;
   if (atEnd()) {
     throw Malformed{first ? end_ : takenEnd(), fmt::format("expected {}, but the text ends", expected),
                     first ? "" : "it may have been cut short", true};

@@ -25,6 +25,7 @@ class Tokens {
   bool start(std::string_view text, const char* cut, Arena& arena);
   // Makes the tokens end at `end` for now, as they do at the end of a line.
   void endAt(const char* end) {
+    first_ = next_;
     end_ = end;
     depth_ = 0;
   }
@@ -32,13 +33,14 @@ class Tokens {
     while (!atEnd()) ++next_;
   }
 
-  const char* at() const { return text_ + *next_; }
-  bool atEnd() const { return at() >= end_; }
+  // Where the next token starts, or the end.
+  const char* at() const { return std::min(text_ + *next_, end_); }
+  bool atEnd() const { return text_ + *next_ >= end_; }
   // The next token's first byte.
-  char peek() const { return atEnd() ? '\0' : *at(); }
+  char peek() const { return atEnd() ? '\0' : text_[*next_]; }
   // Just past the latest token that was taken.
   const char* takenEnd() const {
-    const char* end = std::min(at(), end_);
+    const char* end = at();
     while (isSpace(end[-1])) --end;
     return end;
   }
@@ -168,6 +170,7 @@ class Tokens {
   [[noreturn]] void failTooDeep() const;
 
   const char* text_ = nullptr;
+  const std::uint32_t* first_ = nullptr;
   const std::uint32_t* next_ = nullptr;
   const char* end_ = nullptr;
   const char* textEnd_ = nullptr;

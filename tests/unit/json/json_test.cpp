@@ -128,6 +128,8 @@ TEST_CASE("A malformed line spoils only its record") {
   CHECK(strangers == 0);
   CHECK_THAT(read(reader, text), Contains("1:6 rows/row/a number 1\n3:13 rows/row broken expected a value") &&
                                      Contains("7:6 rows/row/a number 3\n"));
+  CHECK_THAT(read({"jsonl", "r any"}, "[\n\n1\nx"), Contains("1:2 r broken") && Contains("3:1 r number 1") &&
+                                                        Contains("4:1 r broken expected a value, but found `x`\n"));
   CHECK_THROWS_WITH(JsonReader("jsonl", "r { a string; b string }"), Contains("rows list"));
 }
 
