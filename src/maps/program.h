@@ -33,7 +33,7 @@ struct Reach {
   bool whole = false;                        // anything below may be read
   bool copied = false;                       // by `*`
   bool verbatim = false;                     // may be copied faithfully
-  bool stepped = false;                      // a path steps down to it, rather than passing it on the way to records
+  bool carried = false;  // a `*` on its parent takes it, though no term of this tree steps to it
 };
 
 // What the checker knows of a term's values.
@@ -42,6 +42,7 @@ struct Shape {
   std::vector<Reach*> reaches;  // if the values are elements: those that they may be
   bool many = false;
   bool narrowed = false;  // many, but a condition may leave one
+  bool listed = false;    // the one value is a List of such values
 
   bool isElement() const { return !reaches.empty(); }
 };
@@ -248,6 +249,10 @@ struct Program {
 // holds what could be checked, for an editor to show; `input`, `output` and `root.body` may then be null.
 std::shared_ptr<const Program> checkMap(std::shared_ptr<const SourceText> source, Library& library,
                                         const Registry& functions, Mistakes& mistakes);
+
+// Checks an expression that reads no input, as the value of `root`. The variables become parameters of type string.
+std::shared_ptr<const Program> checkFormula(const Expr& expression, const std::vector<std::string>& variables,
+                                            const Registry& functions, Mistakes& mistakes);
 
 // The child of `input` that `*` takes for `output`: the one with exactly its name, else the only one that differs in
 // no more than case, spaces, `_`, `-`, `@` and prefix. Null if there is none.

@@ -1,0 +1,237 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "maps/expression_checker.h"
+
+namespace graft::core {
+
+ExpressionChecker::ExpressionChecker(Program& program, Mistakes& mistakes, RoutineTable routines)
+    : terms(program, mistakes), program_(program), mistakes_(mistakes), routines_(std::move(routines)) {}
+
+Scope ExpressionChecker::top() {
+  return {.current = root(kNoSlot, program_.syntax.input ? program_.syntax.input->word.span : Span(), program_.outside)};
+}
+
+void ExpressionChecker::addGlobal(const Word& name, const Term* term) {
+  if (variable(name.text, {}) != nullptr) mistakes_.add(name.span, "`$" + name.text + "` is already defined");
+  globals_.push_back({name.text, term});
+}
+
+std::optional<Binding> ExpressionChecker::declare(Scope& scope, const Word& name, const Term* value) {
+  if (scope.outermost || value->kind == Term::Kind::Constant || value->kind == Term::Kind::Parameter) {
+    scope.variables.push_back({name.text, value});
+    return std::nullopt;
+  }
+  const Slot slot = terms.makeSlot();
+  scope.variables.push_back({name.text, stored(terms, slot, value, '$' + name.text)});
+  return Binding{slot, storable(terms, value)};
+}
+
+bool ExpressionChecker::mayExpand(Span call, std::size_t depth) {
+  constexpr std::size_t kDeepest = 100;
+  constexpr std::size_t kMostTerms = 1'000'000;
+  if (depth < kDeepest && program_.terms.size() + program_.bodies.size() < kMostTerms) return true;
+  if (depth < kDeepest) {
+    mistakes_.add(call, "the map is too large once its functions and blocks are spelled out");
+  } else {
+    mistakes_.add(call, fmt::format("calls are nested more than {} deep here", kDeepest),
+                  "a block may call itself only from inside an output element that one statement alone fills");
+  }
+  return false;
+}
+
+const Term* ExpressionChecker::check(const Expr& expr, const Scope& scope) {
+  switch (expr.kind) {
+    case Expr::Kind::Invalid:
+      break;
+    case Expr::Kind::Text:
+      return terms.text(expr.span, expr.word.text);
+    case Expr::Kind::Number:
+      return number(expr);
+    case Expr::Kind::True:
+    case Expr::Kind::False:
+      return terms.constant(expr.span, Value::ofBoolean(expr.kind == Expr::Kind::True));
+    case Expr::Kind::Null:
+      return terms.constant(expr.span, Value::null());
+    case Expr::Kind::Path:
+      return path(expr, scope);
+    case Expr::Kind::Call:
+      return call(expr, scope);
+    case Expr::Kind::For: {
+      Scope inner = scope;
+      const Loop* made = loop(*expr.loop, check(expr.loop->source, scope), inner);
+      const Term* value = check(expr.arguments[0], inner);
+      return value == terms.invalid() ? value : terms.forEach(made, value, expr.span);
+    }
+  }
+  return terms.invalid();
+}
+
+const Term* ExpressionChecker::number(const Expr& expr) {
+  try {
+    return terms.constant(expr.span, toNumber(Value::ofText(expr.word.text)));
+  } catch (const Error& error) {
+    return terms.mistake(expr.span, error.diagnostics[0].message, error.diagnostics[0].hint);
+  }
+}
+
+const Term* ExpressionChecker::asCondition(const Term* term) {
+  const std::vector<Reach*>& reaches = term->shape.reaches;
+  const bool container = std::any_of(reaches.begin(), reaches.end(),
+                                     [](const Reach* reach) { return reach->element->content->type == Type::None; });
+  return container ? terms.exists(term) : terms.one(term, Wants::Boolean);
+}
+
+const Term* ExpressionChecker::condition(const Expr& expr, const Scope& scope) {
+  return asCondition(check(expr, scope));
+}
+
+const RoutineFacts* ExpressionChecker::routine(const Word& name, std::size_t argumentCount, bool block) {
+  const auto found = routines_.find(name.text);
+  const bool builtIn = program_.functions.find(name.text) != nullptr;
+  if (found == routines_.end() && !builtIn) {
+    std::vector<std::string> names;
+    for (const auto& each : routines_) names.push_back(each.first);
+    for (const auto& each : program_.functions.all()) names.push_back(each->name);
+    const bool fromTalend = name.text.starts_with("Ag") && program_.functions.find(name.text.substr(2)) != nullptr;
+    mistakes_.add(name.span, fmt::format("there is no {} `{}`", block ? "block" : "function", name.text),
+                  suggestName(fromTalend ? name.text.substr(2) : name.text, names));
+  } else if (found == routines_.end() || found->second.syntax->value.has_value() == block) {
+    mistakes_.add(name.span,
+                  fmt::format("`{}` is a {}", name.text,
+                              block ? "function, which gives a value" : "block, which gives no value"),
+                  fmt::format(fmt::runtime(block ? "write `name = {}(...)`" : "write `name {{ {}(...) }}`"), name.text));
+  } else if (const std::size_t wanted = found->second.syntax->parameters.size(); wanted != argumentCount) {
+    mistakes_.add(name.span,
+                  fmt::format("`{}` takes {} argument{}, not {}", name.text, wanted, wanted == 1 ? "" : "s", argumentCount));
+  } else {
+    return &found->second;
+  }
+  return nullptr;
+}
+
+const Term* ExpressionChecker::call(const Expr& expr, const Scope& scope) {
+  if (const Function* function = program_.functions.find(expr.word.text)) return builtIn(*function, expr, scope);
+  if (const RoutineFacts* facts = routine(expr.word, expr.arguments.size(), false)) return invoke(*facts, expr, scope);
+  for (const Expr& argument : expr.arguments) check(argument, scope);
+  return terms.invalid();
+}
+
+const Term* ExpressionChecker::builtIn(const Function& function, const Expr& expr, const Scope& scope) {
+  const std::size_t count = expr.arguments.size();
+  const auto required = static_cast<std::size_t>(std::count_if(
+      function.parameters.begin(), function.parameters.end(), [](const Parameter& each) { return !each.optional; }));
+  if (count < required || (count > 0 && function.parameterAt(count - 1) == nullptr)) {
+    return terms.mistake(expr.word.span, fmt::format("too {} arguments for {}", count < required ? "few" : "many", function.name),
+                         "it is " + function.signature());
+  }
+  std::vector<const Term*> operands;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Parameter& parameter = *function.parameterAt(i);
+    const Term* operand = terms.convert(check(expr.arguments[i], scope), parameter.wants);
+    if (!parameter.several) operand = terms.single(operand);
+    if (i == 0 && function.accumulate && operand->shape.many && operand->kind != Term::Kind::For &&
+        operand->kind != Term::Kind::Items && dependencies_.of(*operand).onRun) {
+      Scope inner = scope;  // only a loop can be streamed
+      const Loop* values = startLoop(operand, operand->span, inner);
+      operand = terms.forEach(values, inner.current, operand->span);
+    }
+    operands.push_back(operand);
+  }
+  if (count == 0 && !function.parameters.empty() && function.parameters[0].wants == Wants::Element &&
+      scope.current != terms.invalid()) {
+    operands.push_back(scope.current);
+  }
+  if (std::find(operands.begin(), operands.end(), terms.invalid()) != operands.end()) return terms.invalid();
+
+  if (function.name == "Constant") return operands[0];
+  if (function.name == "Distinct") return distinct(operands[0], expr.span);
+  if (function.name == "LoopIndex") {
+    const Term* index = loopIndexOf(terms, scope);
+    return index != nullptr ? index
+                            : terms.mistake(expr.span, "LoopIndex() is outside any loop",
+                                            "it counts after filtering and sorting; to filter by a count, use `carry`");
+  }
+  std::vector<Argument> arguments;
+  for (const Term* operand : operands) {
+    arguments.push_back({.type = operand->shape.type});
+    if (operand->kind == Term::Kind::Constant) arguments.back().constant = operand->value;
+  }
+  try {
+    Term* term = terms.make(Term::Kind::Call, expr.span,
+                            {.type = function.check(arguments), .many = function.givesSeveral}, std::move(operands));
+    term->function = &function;
+    return term;
+  } catch (const Error& error) {
+    return terms.mistake(expr.span, error.diagnostics[0].message, error.diagnostics[0].hint);
+  }
+}
+
+const Term* ExpressionChecker::distinct(const Term* values, Span span) {
+  Scope inner;
+  Loop* loop = startLoop(terms.read(values), span, inner);
+  loop->where = terms.call("Not", span, Type::Boolean, {terms.call("IsNull", span, Type::Boolean, {inner.current})});
+  loop->distinctBy = {inner.current};
+  Term* term = terms.forEach(loop, inner.current, span);
+  term->shape.narrowed = false;
+  return term;
+}
+
+const Term* ExpressionChecker::invoke(const RoutineFacts& facts, const Expr& expr, const Scope& scope) {
+  if (!mayExpand(expr.word.span, depth_)) return terms.invalid();
+  Scope inner = scope;
+  inner.variables.clear();
+  inner.outermost = false;
+  Routine& routine = program_.routines.emplace_back(Routine{.name = facts.syntax->name.text});
+  std::vector<const Term*> operands;
+  for (std::size_t i = 0; i < expr.arguments.size(); ++i) {
+    const Term* argument = check(expr.arguments[i], scope);
+    const Word& name = facts.syntax->parameters[i];
+    if (argument == terms.invalid()) return argument;
+    if (facts.recursive || (scope.outermost && (argument->shape.many || argument->shape.isElement()))) {
+      inner.variables.push_back({name.text, argument});
+    } else if (const std::optional<Binding> binding = declare(inner, name, argument)) {
+      routine.parameters.push_back(binding->slot);
+      operands.push_back(binding->value);
+    }
+  }
+  ++depth_;
+  const Term* value = facts.recursive ? invokeRecursive(facts, inner, expr.span) : check(*facts.syntax->value, inner);
+  --depth_;
+  if (facts.recursive || value == terms.invalid()) return value;
+  routine.value = value;
+  Term* term = terms.make(Term::Kind::Invoke, expr.span, value->shape, std::move(operands));
+  term->routine = &routine;
+  term->readsData = term->readsData || value->readsData;
+  return term;
+}
+
+// A recursive function gives one plain value, whose type is known only when it runs.
+const Term* ExpressionChecker::invokeRecursive(const RoutineFacts& facts, const Scope& inner, Span span) {
+  const Slot firstSlot = program_.slotCount;
+  ClosedScope closed = closeScope(terms, inner, facts.counts);
+  const auto like = std::find_if(open_.begin(), open_.end(), [&](const OpenRoutine& each) {
+    return each.syntax == facts.syntax && alike(each.bindings, closed.bindings);
+  });
+  Routine* routine = like == open_.end() ? nullptr : like->routine;
+  if (routine != nullptr) {
+    closed.bindings = rebind(like->bindings, closed.bindings, facts.climbs);
+  } else {
+    routine = &program_.routines.emplace_back(
+        Routine{.name = facts.syntax->name.text, .firstSlot = firstSlot, .recursive = true});
+    for (const Binding& binding : closed.bindings) routine->parameters.push_back(binding.slot);
+    open_.push_back({facts.syntax, closed.bindings, routine});
+    routine->value = terms.one(check(*facts.syntax->value, closed.scope), Wants::Anything);
+    open_.pop_back();
+    routine->endSlot = program_.slotCount;
+  }
+  std::vector<const Term*> operands;
+  operands.reserve(closed.bindings.size());
+  for (const Binding& binding : closed.bindings) operands.push_back(binding.value);
+  Term* term = terms.make(Term::Kind::Invoke, span, {}, std::move(operands));
+  term->routine = routine;
+  return term;
+}
+
+}  // namespace graft::core
