@@ -10,7 +10,8 @@ ExpressionChecker::ExpressionChecker(Program& program, Mistakes& mistakes, Routi
     : terms(program, mistakes), program_(program), mistakes_(mistakes), routines_(std::move(routines)) {}
 
 Scope ExpressionChecker::top() {
-  return {.current = root(kNoSlot, program_.syntax.input ? program_.syntax.input->word.span : Span(), program_.outside)};
+  return {.current =
+              root(kNoSlot, program_.syntax.input ? program_.syntax.input->word.span : Span(), program_.outside)};
 }
 
 void ExpressionChecker::addGlobal(const Word& name, const Term* term) {
@@ -98,13 +99,13 @@ const RoutineFacts* ExpressionChecker::routine(const Word& name, std::size_t arg
     mistakes_.add(name.span, fmt::format("there is no {} `{}`", block ? "block" : "function", name.text),
                   suggestName(fromTalend ? name.text.substr(2) : name.text, names));
   } else if (found == routines_.end() || found->second.syntax->value.has_value() == block) {
-    mistakes_.add(name.span,
-                  fmt::format("`{}` is a {}", name.text,
-                              block ? "function, which gives a value" : "block, which gives no value"),
-                  fmt::format(fmt::runtime(block ? "write `name = {}(...)`" : "write `name {{ {}(...) }}`"), name.text));
+    mistakes_.add(
+        name.span,
+        fmt::format("`{}` is a {}", name.text, block ? "function, which gives a value" : "block, which gives no value"),
+        fmt::format(fmt::runtime(block ? "write `name = {}(...)`" : "write `name {{ {}(...) }}`"), name.text));
   } else if (const std::size_t wanted = found->second.syntax->parameters.size(); wanted != argumentCount) {
-    mistakes_.add(name.span,
-                  fmt::format("`{}` takes {} argument{}, not {}", name.text, wanted, wanted == 1 ? "" : "s", argumentCount));
+    mistakes_.add(name.span, fmt::format("`{}` takes {} argument{}, not {}", name.text, wanted, wanted == 1 ? "" : "s",
+                                         argumentCount));
   } else {
     return &found->second;
   }
@@ -120,10 +121,11 @@ const Term* ExpressionChecker::call(const Expr& expr, const Scope& scope) {
 
 const Term* ExpressionChecker::builtIn(const Function& function, const Expr& expr, const Scope& scope) {
   const std::size_t count = expr.arguments.size();
-  const auto required = static_cast<std::size_t>(std::count_if(
-      function.parameters.begin(), function.parameters.end(), [](const Parameter& each) { return !each.optional; }));
+  const auto required = static_cast<std::size_t>(std::count_if(function.parameters.begin(), function.parameters.end(),
+                                                               [](const Parameter& each) { return !each.optional; }));
   if (count < required || (count > 0 && function.parameterAt(count - 1) == nullptr)) {
-    return terms.mistake(expr.word.span, fmt::format("too {} arguments for {}", count < required ? "few" : "many", function.name),
+    return terms.mistake(expr.word.span,
+                         fmt::format("too {} arguments for {}", count < required ? "few" : "many", function.name),
                          "it is " + function.signature());
   }
   std::vector<const Term*> operands;

@@ -19,14 +19,16 @@ Child StatementChecker::child(Draft& parent, PendingChild& pending) {
   // `row for . { ... }` makes a row of each input.
   const bool isRow = parent.inferred != nullptr && parent.element == inferred_->root && inferred_->wantsRows() &&
                      parent.children.size() == 1;
-  for (Contribution& each : contributions) prepare(each, parent.inferred != nullptr ? isRow : pending.element->repeats());
+  for (Contribution& each : contributions)
+    prepare(each, parent.inferred != nullptr ? isRow : pending.element->repeats());
 
   Element* inferred = nullptr;
   if (parent.inferred != nullptr) {
     inferred = like != nullptr ? inferred_->addChildLike(*parent.inferred, *like)
                                : inferred_->addChild(*parent.inferred, pending.name.text, pending.name.span);
     for (const Contribution& each : contributions) {
-      const bool several = each.loop != nullptr ? isRow || repeats(*each.loop) : each.isValue() && each.value->shape.many;
+      const bool several =
+          each.loop != nullptr ? isRow || repeats(*each.loop) : each.isValue() && each.value->shape.many;
       if (several) inferred->max = kUnbounded;
     }
     if (inferred->attribute && inferred->repeats() && !inferred->wildcard) {
@@ -72,8 +74,9 @@ void StatementChecker::prepare(Contribution& contribution, bool mayRepeat) {
     // With no loop made of it, the loops inside can still be streamed.
     scope.current = contribution.value;
     if (statement.loop->variable) scope.variables.push_back({statement.loop->variable->text, scope.current});
-    contribution.keptBy = scope.current->kind == Term::Kind::Root ? terms_.constant(statement.span, Value::ofBoolean(true))
-                                                                   : terms_.exists(scope.current);
+    contribution.keptBy = scope.current->kind == Term::Kind::Root
+                              ? terms_.constant(statement.span, Value::ofBoolean(true))
+                              : terms_.exists(scope.current);
     if (statement.loop->where) {
       contribution.keptBy = terms_.both(contribution.keptBy, expressions_.condition(*statement.loop->where, scope));
     }
@@ -107,7 +110,8 @@ Production StatementChecker::alone(Contribution contribution, const Element& ele
     }
   } else if (contribution.loop != nullptr && !element.repeats() && repeats(*contribution.loop) &&
              !narrows(*contribution.loop)) {
-    mistakes_.add(contribution.loop->span, "this loop can have several turns, but `" + element.name + "` occurs only once",
+    mistakes_.add(contribution.loop->span,
+                  "this loop can have several turns, but `" + element.name + "` occurs only once",
                   "make it `0..*` in the output structure, or pick one with `where` or `limit 1`");
   }
   Production production{.span = contribution.span,
@@ -205,8 +209,11 @@ Production StatementChecker::shared(Body& parent, std::vector<Contribution> cont
       picked->slot = terms_.makeSlot();
       picked->name = "(the loop has a turn)";
       picked->readsData = each.loop->source->readsData;
-      parent.actions.push_back(
-          {.kind = Action::Kind::Pick, .span = each.span, .guard = each.guard, .slot = picked->slot, .loop = each.loop});
+      parent.actions.push_back({.kind = Action::Kind::Pick,
+                                .span = each.span,
+                                .guard = each.guard,
+                                .slot = picked->slot,
+                                .loop = each.loop});
       each.guard = each.keptBy = picked;
     }
     production.guard = &each == contributions.data() ? each.guard : terms_.either(production.guard, each.guard);
@@ -229,8 +236,9 @@ void StatementChecker::checkFits(const Term& value, const Element& element) {
   if (to == Type::None) {
     const std::vector<const Element*>& children = element.content->children;
     mistakes_.add(value.span, "`" + element.name + "` only holds other elements, so it cannot take a value",
-                  children.empty() ? "give it a type in the output structure"
-                                   : "name one of its children, such as `" + element.name + '/' + children[0]->name + "`");
+                  children.empty()
+                      ? "give it a type in the output structure"
+                      : "name one of its children, such as `" + element.name + '/' + children[0]->name + "`");
   } else if (from > Type::String && to > Type::String && isTemporal(from) != isTemporal(to)) {
     mistakes_.add(value.span, "this is of type " + std::string(typeName(from)) + ", but `" + element.name +
                                   "` is of type " + std::string(typeName(to)));

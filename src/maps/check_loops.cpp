@@ -6,7 +6,9 @@
 namespace graft::core {
 namespace {
 
-bool isCallOf(const Term& term, std::string_view name) { return term.function != nullptr && term.function->name == name; }
+bool isCallOf(const Term& term, std::string_view name) {
+  return term.function != nullptr && term.function->name == name;
+}
 
 void splitConjunction(const Term* term, std::vector<const Term*>& parts) {
   if (!isCallOf(*term, "And")) return parts.push_back(term);

@@ -19,7 +19,8 @@ void addParameter(Program& program, ExpressionChecker& expressions, const Word& 
 
 void checkParameter(const ParamSyntax& param, Program& program, ExpressionChecker& expressions, Mistakes& mistakes) {
   TermMaker& terms = expressions.terms;
-  const Term* fallback = param.value ? terms.one(expressions.check(*param.value, expressions.top()), Wants::Anything) : nullptr;
+  const Term* fallback =
+      param.value ? terms.one(expressions.check(*param.value, expressions.top()), Wants::Anything) : nullptr;
   if (fallback != nullptr && fallback->readsData) {
     mistakes.add(param.value->span, "a parameter's default cannot read the input", "use `let` for that");
   }
@@ -73,10 +74,12 @@ std::shared_ptr<const Program> checkMap(std::shared_ptr<const SourceText> source
 
   if (syntax.output->format) {
     InferredOutput inferred(syntax);
-    program->root = StatementChecker(*program, mistakes, expressions, &inferred).root(*inferred.root, syntax.statements);
+    program->root =
+        StatementChecker(*program, mistakes, expressions, &inferred).root(*inferred.root, syntax.statements);
     program->output = inferred.finish();
     if (syntax.output->list && !inferred.root->content->list && mistakes.empty()) {
-      mistakes.add(syntax.output->span, "a `list` holds one child, which repeats", "leave `list` out, or write one loop");
+      mistakes.add(syntax.output->span, "a `list` holds one child, which repeats",
+                   "leave `list` out, or write one loop");
     }
   } else {
     program->output = loadStructure(syntax.output->structure, library, mistakes);

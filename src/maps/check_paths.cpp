@@ -37,12 +37,6 @@ std::string deeperPath(const Content& content, const std::string& name, int leve
 
 }  // namespace
 
-bool isFixedPath(const Term& term) {
-  if (term.kind == Term::Kind::Root) return true;
-  return term.kind == Term::Kind::Child && !term.shape.many && term.shape.reaches.size() == 1 &&
-         isFixedPath(*term.operands[0]);
-}
-
 std::vector<const Element*> childrenNamed(const Content& content, const std::string& name) {
   std::vector<const Element*> found;
   for (const Element* child : content.children) {
@@ -56,7 +50,8 @@ Diagnostic noSuchChild(const Element& parent, const Word& name) {
   const Content& content = *parent.content;
   const std::vector<const Element*> several = childrenNamed(content, name.text);
   if (several.size() > 1) {
-    return diagnosticAt(name.span, "`" + name.text + "` could be `" + several[0]->name + "` or `" + several[1]->name + "`",
+    return diagnosticAt(name.span,
+                        "`" + name.text + "` could be `" + several[0]->name + "` or `" + several[1]->name + "`",
                         "write the prefix");
   }
   std::vector<std::string> names;
@@ -239,8 +234,9 @@ const Term* ExpressionChecker::select(const Term* items, const Expr& expr, Span 
 const Term* ExpressionChecker::pathStep(const Term* from, const StepSyntax& step, Span span, const Scope& scope) {
   if (from == terms.invalid()) return from;
   if (step.axis != StepSyntax::Axis::Self && !from->shape.isElement()) {
-    return terms.mistake(span, "this is a value of type " + std::string(typeName(from->shape.type)) +
-                                   ", not an element, so no path can start from it",
+    return terms.mistake(span,
+                         "this is a value of type " + std::string(typeName(from->shape.type)) +
+                             ", not an element, so no path can start from it",
                          "to read the element of a loop further out, name it with `as $v`");
   }
   // A position counts within each parent.
@@ -275,16 +271,17 @@ const Term* ExpressionChecker::pathStep(const Term* from, const StepSyntax& step
 }
 
 const Term* ExpressionChecker::path(const Expr& expr, const Scope& scope) {
-  const Term* term = expr.origin == Expr::Origin::Root ? root(scope.rootSlot, expr.span, program_.outside) : scope.current;
+  const Term* term =
+      expr.origin == Expr::Origin::Root ? root(scope.rootSlot, expr.span, program_.outside) : scope.current;
   if (expr.origin == Expr::Origin::Variable) {
     const Variable* found = variable(expr.word.text, scope);
     if (found == nullptr) {
       std::vector<std::string> names;
       for (const Variable& each : scope.variables) names.push_back('$' + each.name);
       for (const Variable& each : globals_) names.push_back('$' + each.name);
-      return terms.mistake(expr.word.span, "there is no variable `$" + expr.word.text + "` here",
-                           expr.word.text == "group" ? "it exists in a loop with `group by`"
-                                                     : suggestName('$' + expr.word.text, names));
+      return terms.mistake(
+          expr.word.span, "there is no variable `$" + expr.word.text + "` here",
+          expr.word.text == "group" ? "it exists in a loop with `group by`" : suggestName('$' + expr.word.text, names));
     }
     term = found->term;
   } else if (term == terms.invalid() && !program_.syntax.source) {

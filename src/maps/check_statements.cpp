@@ -47,7 +47,10 @@ void StatementChecker::addVariable(Draft& draft, Contribution& where, const Word
 void StatementChecker::addStatements(Draft& draft, const std::vector<Statement>& statements, Contribution where) {
   std::vector<EarlierLoop> earlier;
   for (const Statement& statement : statements) {
-    Contribution next{.statement = &statement, .span = statement.span, .scope = where.scope, .guard = where.guard,
+    Contribution next{.statement = &statement,
+                      .span = statement.span,
+                      .scope = where.scope,
+                      .guard = where.guard,
                       .block = where.block};
     const auto value = [&] { return expressions_.check(*statement.value, where.scope); };
     switch (statement.kind) {
@@ -119,7 +122,8 @@ void StatementChecker::addContribution(Draft& draft, Contribution contribution) 
   const auto typed = [](const Reach* reach) { return reach->element->content->type != Type::None; };
   const bool hasValue = !value->shape.isElement() || typed(value->shape.reaches[0]);
   if (hasValue && contribution.statement != nullptr) addText(draft, contribution, terms_.read(value));
-  if (!value->shape.isElement() || (hasValue && (ownText || draft.inferred != nullptr) && contribution.like == nullptr)) return;
+  if (!value->shape.isElement() || (hasValue && (ownText || draft.inferred != nullptr) && contribution.like == nullptr))
+    return;
   contribution.value = value;
   const bool attributesOnly = hasValue && contribution.statement != nullptr;
   draft.stars.push_back({std::move(contribution), draft.children.size(), attributesOnly});
@@ -137,7 +141,8 @@ void StatementChecker::addText(Draft& draft, const Contribution& from, const Ter
     return each.guard == from.guard || each.guard == nullptr || from.guard == nullptr;
   });
   if (always != text.end()) {
-    mistakes_.add(from.span, "`" + draft.element->name + "` already has a value, from " + toString(always->span.place()),
+    mistakes_.add(from.span,
+                  "`" + draft.element->name + "` already has a value, from " + toString(always->span.place()),
                   "it occurs only once; choose between the values with IfThenElse or Coalesce");
   }
   text.push_back({.span = from.span, .guard = from.guard, .value = value});
@@ -182,7 +187,8 @@ void StatementChecker::addStar(Draft& draft, const Star& star, std::size_t& adde
     draft.body->text.back().star = true;
   }
   const auto take = [&](const Element& from, const Element* to) {
-    Contribution contribution{.span = star.from.span, .scope = star.from.scope, .guard = star.from.guard, .like = &from};
+    Contribution contribution{
+        .span = star.from.span, .scope = star.from.scope, .guard = star.from.guard, .like = &from};
     contribution.value = expressions_.step(source, {&from}, star.from.span);
     draft.children.insert(draft.children.begin() + static_cast<std::ptrdiff_t>(star.position + added++),
                           {{from.name, star.from.span}, to, {std::move(contribution)}});

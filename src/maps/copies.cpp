@@ -70,16 +70,18 @@ void Copier::fillUnmarked(Production& production, const Term* source, const Elem
     production.original = source;
   } else if (to.type != Type::None && to.children.empty() && !output.wildcard) {
     if (from.type == Type::None && !from.children.empty() && !mixedKinds) {
-      terms_.mistake(span, "the input's `" + input.name + "` holds other elements, but the output's `" + output.name +
-                               "` takes a value",
-                     "map it yourself, as in `" + output.name + " = " + input.name + '/' + from.children[0]->name + "`");
+      terms_.mistake(
+          span,
+          "the input's `" + input.name + "` holds other elements, but the output's `" + output.name + "` takes a value",
+          "map it yourself, as in `" + output.name + " = " + input.name + '/' + from.children[0]->name + "`");
     }
     production.value = from.type == Type::None && !mixedKinds ? terms_.constant(span, Value()) : terms_.read(source);
   } else if (mixedKinds) {
     terms_.mistake(span, "these elements are of different kinds, so one statement cannot copy them all");
   } else if (from.type != Type::None && to.type == Type::None && from.children.empty()) {
-    terms_.mistake(span, "the input's `" + input.name + "` has a value, but the output's `" + output.name +
-                             "` only holds other elements",
+    terms_.mistake(span,
+                   "the input's `" + input.name + "` has a value, but the output's `" + output.name +
+                       "` only holds other elements",
                    "say which of its children takes the value");
   } else {
     production.body = body(input, to, attributesOnly, span);
@@ -111,7 +113,8 @@ const Body* Copier::body(const Element& input, const Content& output, bool attri
     item->elements = {match};
     item->shape.narrowed = true;
     if (child->repeats() || child->wildcard) production.loop = terms_.makeLoop(span, item);
-    fillUnmarked(production, production.loop == nullptr ? terms_.single(item) : terms_.local(production.loop->item, item, "."),
+    fillUnmarked(production,
+                 production.loop == nullptr ? terms_.single(item) : terms_.local(production.loop->item, item, "."),
                  *child, false);
     made->children.push_back({child, {std::move(production)}});
   }

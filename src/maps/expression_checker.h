@@ -85,8 +85,6 @@ class ExpressionChecker {
   std::size_t depth_ = 0;
 };
 
-// Whether the term is a path down from the main input's root that passes no repeating element.
-bool isFixedPath(const Term& term);
 // The children that a name in a map means: the one with that name, else those with that local name.
 std::vector<const Element*> childrenNamed(const Content& content, const std::string& name);
 // The mistake of a name that is not among `parent`'s children, or is there under several prefixes.

@@ -33,7 +33,7 @@ struct Reach {
   bool whole = false;                        // anything below may be read
   bool copied = false;                       // by `*`
   bool verbatim = false;                     // may be copied faithfully
-  bool carried = false;  // a `*` on its parent takes it, though no term of this tree steps to it
+  bool carried = false;                      // a `*` on its parent takes it, though no term of this tree steps to it
 };
 
 // What the checker knows of a term's values.

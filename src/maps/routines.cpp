@@ -100,8 +100,8 @@ RoutineTable gatherRoutines(Program& program, Library& library, Mistakes& mistak
       const Word& name = routine.name;
       const auto [entry, isNew] = table.emplace(name.text, RoutineFacts{&routine});
       if (!isNew) {
-        mistakes.add(name.span, "`" + name.text + "` is already defined, at " +
-                                    toString(entry->second.syntax->name.span.place()));
+        mistakes.add(name.span,
+                     "`" + name.text + "` is already defined, at " + toString(entry->second.syntax->name.span.place()));
       } else if (routine.value && program.functions.find(name.text) != nullptr) {
         mistakes.add(name.span, "`" + name.text + "` is a built-in function", "give yours another name");
       }

@@ -19,6 +19,12 @@ bool isFixed(const Reach& reach) {
   return !reach.element->repeats() && isFixed(*reach.parent);
 }
 
+bool isFixedPath(const Term& term) {
+  if (term.kind == Term::Kind::Root) return true;
+  return term.kind == Term::Kind::Child && !term.shape.many && term.shape.reaches.size() == 1 &&
+         isFixedPath(*term.operands[0]);
+}
+
 const Term* loopIndexOf(TermMaker& terms, const Scope& scope) {
   if (scope.loop == nullptr) return scope.index;
   if (scope.loop->index == kNoSlot) scope.loop->index = terms.makeSlot();
@@ -74,8 +80,7 @@ bool alike(const std::vector<Binding>& first, const std::vector<Binding>& second
   return std::equal(first.begin(), first.end(), second.begin(), second.end(), [](const Binding& a, const Binding& b) {
     const Shape& left = a.value->shape;
     const Shape& right = b.value->shape;
-    return (left.isElement() || left.type == right.type) &&
-           left.listed == right.listed &&
+    return (left.isElement() || left.type == right.type) && left.listed == right.listed &&
            std::equal(left.reaches.begin(), left.reaches.end(), right.reaches.begin(), right.reaches.end(),
                       [](const Reach* x, const Reach* y) { return alike(x, y); });
   });

@@ -46,5 +46,7 @@ std::vector<Binding> rebind(const std::vector<Binding>& first, const std::vector
 
 // Whether no element on the way from the main input's root to this one repeats.
 bool isFixed(const Reach& reach);
+// Whether the term is a path down from the main input's root that passes no repeating element.
+bool isFixedPath(const Term& term);
 
 }  // namespace graft::core

@@ -27,7 +27,7 @@ class StatementChecker {
     Scope scope;
     const Term* guard = nullptr;
     std::vector<EarlierLoop> earlier;
-    const Term* value = nullptr;  // the right side, the loop's source, or what `*` found
+    const Term* value = nullptr;    // the right side, the loop's source, or what `*` found
     const Element* like = nullptr;  // the input element that `*` found
     const Loop* loop = nullptr;
     const Term* keptBy = nullptr;

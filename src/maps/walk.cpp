@@ -76,9 +76,7 @@ void Walker::production(const Production& production) {
   occurrence(production);
 }
 
-void Walker::body(const Body& body) {
-  if (seenBodies_[body.number]) return;
-  seenBodies_[body.number] = true;
+void Walker::prelude(const Body& body) {
   optionalTerm(body.keptBy);
   for (const Action& action : body.actions) {
     optionalTerm(action.guard);
@@ -87,6 +85,12 @@ void Walker::body(const Body& body) {
     if (action.loop != nullptr) loop(*action.loop);
   }
   for (const Production& text : body.text) production(text);
+}
+
+void Walker::body(const Body& body) {
+  if (seenBodies_[body.number]) return;
+  seenBodies_[body.number] = true;
+  prelude(body);
   for (const Child& child : body.children) {
     for (const Production& each : child.productions) production(each);
   }

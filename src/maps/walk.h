@@ -26,6 +26,8 @@ class Walker {
   // All of a production but its guard and its loop.
   void occurrence(const Production& production);
   void production(const Production& production);
+  // All of a body but its children.
+  void prelude(const Body& body);
 
  private:
   void optionalTerm(const Term* term);
@@ -49,8 +51,8 @@ struct Anchor {
 // A term has the same values whenever all these are the same.
 struct Dependence {
   std::vector<Anchor> anchors;
-  bool onRun = false;        // on parameters, the main input or the clock
-  bool onHost = false;       // on a host's function, which may answer differently each time
+  bool onRun = false;   // on parameters, the main input or the clock
+  bool onHost = false;  // on a host's function, which may answer differently each time
   std::vector<int> lookups;
 
   bool reads(Slot slot) const;

@@ -91,6 +91,7 @@ struct Document {
   std::size_t number;              // among the run's inputs
   std::vector<std::string> parts;  // a workbook's sheets; filled before the first batch is given out
   bool tabular = false;            // an absent leaf is an empty cell, not a missing element
+  bool lookup = false;  // not one of the main inputs
   std::int64_t lineShift = 0;      // added to lines, when this is a piece of a larger file
   Top node;
 };
