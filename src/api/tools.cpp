@@ -25,7 +25,9 @@ void requireDefinitionName(const std::string& path) {
 
 core::Imported importFrom(const std::vector<core::OpenedInput>& inputs, const ImportOptions& options) {
   for (const core::OpenedInput& opened : inputs) {
-    const std::optional<core::SchemaKind> kind = opened.format.empty() ? core::schemaKind(*opened.input) : std::nullopt;
+    std::optional<core::SchemaKind> kind = opened.format.empty() ? core::schemaKind(*opened.input) : std::nullopt;
+    // A file that only holds definitions, as OpenAPI's does, is a schema once one of them is named.
+    if (!kind && !options.root.empty() && opened.input->name().ends_with(".json")) kind = core::SchemaKind::JsonSchema;
     if (!kind) continue;
     const std::string& path = opened.input->name();
     if (inputs.size() > 1) {

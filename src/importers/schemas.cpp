@@ -35,12 +35,14 @@ std::optional<SchemaKind> schemaKind(Input& input) {
       R"((?s)^[^<]{0,9}(<\?[^>]*>|<!--.*?-->|\s)*<([\w.-]+:)?schema\s[^>]*www\.w3\.org/2001/XMLSchema["'])",
       RE2::Latin1);
   // Data often has a `$schema` too, which names its own schema rather than the standard.
-  static const RE2 declared(R"((?s)^[^\[<{]*\{.*"\$schema"\s*:\s*"https?:\\?/\\?/json-schema\.org)", RE2::Latin1);
-  static const RE2 evident(R"(^[^\[<{]*\{[^{]*"type"\s*:\s*"object"[^{]*"properties"\s*:\s*\{\s*"[^"]*"\s*:\s*\{)",
-                           RE2::Latin1);
+  static const RE2 jsonSchema(R"((?s)^[^\[<{]*\{[^{]*()"
+                              R"("\$schema"\s*:\s*"https?:\\?/\\?/json-schema\.org|)"
+                              R"(("type"\s*:\s*"object"[^{]*"properties"|"\$defs")\s*:\s*\{\s*"[^"]*"\s*:\s*\{|)"
+                              R"re("(definitions|properties)"\s*:\s*\{.*("type"\s*:\s*"object"|json-schema\.org)))re",
+                              RE2::Latin1);
   const std::string bytes = firstBytes(input);
   if (RE2::PartialMatch(bytes, xsd)) return SchemaKind::Xsd;
-  if (RE2::PartialMatch(bytes, declared) || RE2::PartialMatch(bytes, evident)) return SchemaKind::JsonSchema;
+  if (RE2::PartialMatch(bytes, jsonSchema)) return SchemaKind::JsonSchema;
   return std::nullopt;
 }
 

@@ -89,7 +89,7 @@ class Importer {
 
  private:
   std::string findRoot(const std::string& name) {
-    const std::string file = schemas_.firstPath() + "#";
+    std::string file = schemas_.firstPath() + "#";
     std::vector<std::string> names;
     for (const char* place : {"/$defs", "/definitions", "/components/schemas"}) {
       const Json* definitions = schemas_.find(file + place);

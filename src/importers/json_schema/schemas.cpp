@@ -91,6 +91,7 @@ void Schemas::add(const std::string& path, const std::string& text) {
 
 void Schemas::prepare(Json& schema, const std::string& path, const std::string& pointer) {
   if (!schema.is_structured()) return;
+  const std::string here = path + "#" + pointer;
   for (const auto& entry : schema.items()) {
     const std::string& key = entry.key();
     Json& value = entry.value();
@@ -98,8 +99,8 @@ void Schemas::prepare(Json& schema, const std::string& path, const std::string& 
     if (!value.is_string()) continue;
     const std::string text = value.get<std::string>();
     if (key == "$ref") value = resolve(path, text);
-    if (key == "$id" || (key == "id" && pointer.empty())) aliases_.emplace(resolve(path, text), path + "#" + pointer);
-    if (key == "$anchor") aliases_.emplace(path + "#" + text, path + "#" + pointer);
+    if (key == "$id" || (key == "id" && pointer.empty())) aliases_.emplace(resolve(path, text), here);
+    if (key == "$anchor") aliases_.emplace(resolve(path, "#" + text), here);
   }
 }
 

@@ -272,10 +272,11 @@ void Survey::mergeFindings(Findings& into, const Findings& from) {
   if (from.items) mergeFindings(itemsOf(into), *from.items);
   if (from.others) mergeMember(othersOf(into), *from.others);
 
+  const std::size_t known = into.members.size();
   std::vector<Member*> matches(from.members.size());
   for (const auto& member : from.members) {
     if (from.others && !member->attribute) continue;
-    matches[member->position] = &matchFor(into, from, *member);
+    matches[member->position] = &matchFor(into, known, from, *member);
     mergeMember(*matches[member->position], *member);
   }
   if (into.others) return;
@@ -287,11 +288,12 @@ void Survey::mergeFindings(Findings& into, const Findings& from) {
 }
 
 // As when a table is read, a column's very name wins, and otherwise case does not matter.
-Member& Survey::matchFor(Findings& into, const Findings& from, const Member& member) {
+Member& Survey::matchFor(Findings& into, std::size_t known, const Findings& from, const Member& member) {
   const std::string& name = member.name.local;
   if (settings_.tabular && !member.array && !into.byLocalName.contains(name)) {
-    for (const auto& known : into.members) {
-      if (!from.byLocalName.contains(known->name.local) && foldName(known->name.local) == foldName(name)) return *known;
+    for (std::size_t i = 0; i < known; ++i) {
+      const std::string& other = into.members[i]->name.local;
+      if (!from.byLocalName.contains(other) && foldName(other) == foldName(name)) return *into.members[i];
     }
   }
   return memberFor(into, {name, {}, member.name.uri}, member.attribute);

@@ -53,7 +53,10 @@ struct QualifiedName {
   std::string local;
   std::string uri;
 
-  auto operator<=>(const QualifiedName&) const = default;
+  bool operator==(const QualifiedName&) const = default;
+  bool operator<(const QualifiedName& other) const {
+    return local != other.local ? local < other.local : uri < other.uri;
+  }
 };
 
 // A child's name, and how it occurs. If its value is an array, the findings are those of the items.
@@ -116,7 +119,7 @@ class Survey {
   void countPartial(Findings& findings, const Node& node, std::size_t depth);
   void mergeAll(const Survey& other);
   void mergeFindings(Findings& into, const Findings& from);
-  Member& matchFor(Findings& into, const Findings& from, const Member& member);
+  Member& matchFor(Findings& into, std::size_t known, const Findings& from, const Member& member);
   void mergeMember(Member& into, const Member& from);
 
   Settings settings_;

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <pugixml.hpp>
+#include <sstream>
 #include <xercesc/framework/XMLGrammarPoolImpl.hpp>
 #include <xercesc/parsers/SAXParser.hpp>
 #include <xercesc/sax/ErrorHandler.hpp>
@@ -56,6 +57,16 @@ void addReferenceDocumentation(pugi::xml_node node, const std::string& type, Sch
       addDocumentation(child.first_child(), schemas.referenceDocumentation[type + "/" + localPart(reference.value())]);
     }
   }
+}
+
+xercesc::InputSource* emptySchema(const std::string& uri, const std::string& name) {
+  pugi::xml_document document;
+  pugi::xml_node root = document.append_child("schema");
+  root.append_attribute("xmlns") = "http://www.w3.org/2001/XMLSchema";
+  if (!uri.empty()) root.append_attribute("targetNamespace") = uri.c_str();
+  std::ostringstream text;
+  document.save(text);
+  return xml::xercesSource(text.str(), name);
 }
 
 // Gives Xerces the local files that it asks for, and keeps what it finds wrong with them.
@@ -118,14 +129,13 @@ class Loader : public xml::ClosedResolver, public xercesc::ErrorHandler {
     const std::string path = pathFrom(from, remote ? location.substr(location.rfind('/') + 1) : location);
     if (const auto known = texts_.find(path); known != texts_.end()) return xml::xercesSource(known->second, path);
     if (uri == kXmlPrefixUri) return xml::xercesSource(kXmlAttributes, "xml.xsd");
-    if (location.empty()) return nullptr;
+    if (location.empty()) return emptySchema(uri, uri);
     if (const std::optional<std::string> text = readSchemaText(path, "xml", reader_)) return open(path, *text);
     schemas_.warnings.push_back({.place = {from},
                                  .message = "cannot read the schema " + quotedText(location),
                                  .hint = remote ? "only local files are opened: save a copy as " + path : "",
                                  .warning = true});
-    const std::string target = uri.empty() ? "" : " targetNamespace=\"" + uri + "\"";
-    return xml::xercesSource("<schema xmlns=\"http://www.w3.org/2001/XMLSchema\"" + target + "/>", path);
+    return emptySchema(uri, path);
   }
 
   const DefinitionReader& reader_;
