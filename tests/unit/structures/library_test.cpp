@@ -192,7 +192,7 @@ TEST_CASE("a printed structure loads to the same tree") {
     text += "\n`format` " + randomChildren(random, 2);
     const auto structure = load(text, files);
     const std::string printed = printStructure(*structure);
-    INFO(text + '\n' + printed);
+    CAPTURE(text, printed);
     REQUIRE(tree(printed, {}, 3) == expand(*structure->root, 3));
   }
 }
