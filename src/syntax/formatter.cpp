@@ -124,7 +124,8 @@ std::string formatDefinition(const SourceText& source) {
   std::vector<Row> run;
   const std::vector<Line> lines = layOut(tokens, kind);
   for (const Line& line : lines) {
-    if (!run.empty() && (line.blank() || line.depth != run.back().line->depth)) writeRun(run, lineEnd, out);
+    const bool standsApart = line.blank() || !holdsOneStatement(line);
+    if (!run.empty() && (standsApart || line.depth != run.back().line->depth)) writeRun(run, lineEnd, out);
     run.push_back(rowOf(line, kind));
   }
   writeRun(run, lineEnd, out);
