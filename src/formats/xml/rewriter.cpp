@@ -79,8 +79,11 @@ const char* Rewriter::appendReference(Buffer& out, const char* at, const char* e
   }
   const std::string& text = expand(found->first, found->second, within);
   spend(text.size(), out);
-  // An empty entity would join its neighbours, which might then spell `]]>`.
-  out.append(text.empty() && within == Within::Text && open_.empty() ? std::string_view("<!---->") : text);
+  // An empty CDATA section keeps the reference from passing for nothing: it is still refused after the root, and its
+  // neighbours do not join into `]]>`.
+  const bool faint = text.empty() || isSpace(text[0]) || text.starts_with("<!") || text.starts_with("<?");
+  if (faint && within == Within::Text && open_.empty()) out.append("<![CDATA[]]>");
+  out.append(text);
   return reference.end;
 }
 

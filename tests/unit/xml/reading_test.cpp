@@ -180,6 +180,9 @@ TEST_CASE("a DTD gives entities and defaults, and lines keep their numbers") {
 
 TEST_CASE("faulty entities are refused") {
   CHECK(transcript("<!DOCTYPE r [<!ENTITY e '&e;'>]>\n<r>&e;</r>") == "!2:4: the entity `&e;` refers to itself");
+  for (const std::string text : {"", " ", "<!--c-->", "<?p?>"}) {
+    CHECK_THAT(transcript("<!DOCTYPE r [<!ENTITY e '" + text + "'>]><r/>&e;"), Contains("the root element has ended"));
+  }
   CHECK_THAT(transcript("<!DOCTYPE r [<!ENTITY e '<a>'>]><r>&e;</a></r>"), Contains("leaves an element open"));
   CHECK_THAT(transcript("<!DOCTYPE r [<!ENTITY e SYSTEM 'other.txt'>]><r>&e;</r>"), Contains("is external"));
   CHECK_THAT(transcript("\n<!DOCTYPE r [\n<!ELEMENT r (a,>]><r/>"), StartsWith("!3:16: the DTD is malformed"));
