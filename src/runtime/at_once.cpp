@@ -23,13 +23,16 @@ class KeptWhole final : public StreamedOutput {
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::uint64_t>> sumByBranch(const WrittenCounts& counts) {
+std::vector<std::pair<std::string, std::uint64_t>> sumByBranch(const std::vector<WrittenCounts>& outputs) {
   std::vector<std::pair<std::string, std::uint64_t>> sums;
-  for (const auto& count : counts) {
-    auto sum =
-        std::find_if(sums.begin(), sums.end(), [&](const auto& each) { return each.first == count.first->name; });
-    if (sum == sums.end()) sum = sums.emplace(sum, count.first->name, 0);
-    sum->second += count.second;
+  for (const WrittenCounts& counts : outputs) {
+    const auto counted = static_cast<std::ptrdiff_t>(sums.size());
+    for (const auto& count : counts) {
+      auto sum =
+          std::find_if(sums.begin(), sums.end(), [&](const auto& each) { return each.first == count.first->name; });
+      if (sum == sums.end()) sum = sums.emplace(sum, count.first->name, 0);
+      if (sum - sums.begin() >= counted) sum->second += count.second;
+    }
   }
   return sums;
 }
@@ -45,7 +48,7 @@ std::optional<RunResult> runAtOnce(const Code& code, const Plan& plan, const Run
   const Reader::Lease work = reader->lease();
   Document document(input.input->name(), 0);
   std::vector<std::unique_ptr<Writer>> writers;
-  WrittenCounts written;
+  std::vector<WrittenCounts> written(request.destinations.size());
   RunResult result;
   try {
     if (!reader->plan->open(*input.input, document, batchBytes)->next(work->batch) || !work->batch.last)
@@ -63,7 +66,7 @@ std::optional<RunResult> runAtOnce(const Code& code, const Plan& plan, const Run
       KeptWhole whole(writer);
       Emitter emitter(code, context, writer, format, key.mirrors);
       emitter.strictCopies = true;
-      emitter.document(*key.root, key.branch, &whole, written);
+      emitter.document(*key.root, key.branch, &whole, written[i]);
     }
     result.read = countRecords(root, &plan.records);
   } catch (const Error& error) {
@@ -71,7 +74,7 @@ std::optional<RunResult> runAtOnce(const Code& code, const Plan& plan, const Run
     return std::nullopt;
   }
   for (const Feed& feed : plan.feeds) {
-    if (feed.kind == Feed::Kind::Mirror) written.emplace_back(feed.branch, result.read);
+    if (feed.kind == Feed::Kind::Mirror) written[feed.output].emplace_back(feed.branch, result.read);
   }
   for (std::size_t i = 0; i < writers.size(); ++i) request.destinations[i].sink->write(writers[i]->out.view());
   Warnings warnings;

@@ -12,6 +12,7 @@ namespace graft::core {
 // for any other input.
 std::optional<RunResult> runAtOnce(const Code& code, const Plan& plan, const RunRequest& request, RunData& data);
 
-std::vector<std::pair<std::string, std::uint64_t>> sumByBranch(const WrittenCounts& counts);
+// A branch that is in several outputs counts once.
+std::vector<std::pair<std::string, std::uint64_t>> sumByBranch(const std::vector<WrittenCounts>& outputs);
 
 }  // namespace graft::core

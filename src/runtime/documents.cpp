@@ -36,7 +36,7 @@ class Splice final : public Sink {
 
 class Documents final : private StreamedValues, private Blame {
  public:
-  Documents(Attempt& attempt, const std::vector<Sink*>& sinks) : attempt_(attempt) {
+  Documents(Attempt& attempt, const std::vector<Sink*>& sinks) : attempt_(attempt), written_(sinks.size()) {
     for (std::size_t i = 0; i < sinks.size(); ++i) outputs_.emplace_back(*this, i, *sinks[i]);
     for (const Feed& feed : attempt.plan.feeds) {
       FeedState& state = attempt.feeds.emplace_back(feed, attempt.data.memory);
@@ -47,7 +47,7 @@ class Documents final : private StreamedValues, private Blame {
     attempt.data.streamed = this;
   }
 
-  WrittenCounts write() {
+  std::vector<WrittenCounts> write() {
     while (started_ < outputs_.size()) outputs_[started_++].write();
     const bool readToEnd = attempt_.passed || (attempt_.inputs.gathering && !attempt_.inputs.gathering->mayStopEarly);
     if (!readToEnd) runPass(attempt_, {}, !attempt_.plan.mayRestart);
@@ -67,12 +67,12 @@ class Documents final : private StreamedValues, private Blame {
       if (attempt.rejections != nullptr) context.blame = &all;
       Emitter emitter(attempt.code, context, *writer, *attempt.request.destinations[number].plan, key.mirrors);
       emitter.readsPart = attempt.request.part || attempt.request.previewBytes != 0;
-      emitter.document(*key.root, key.branch, this, all.written_);
+      emitter.document(*key.root, key.branch, this, all.written_[number]);
       flush();
     }
 
     std::optional<std::uint64_t> emit(const Production& production) override {
-      const auto found = all.attempt_.plan.statementFeeds.find(&production);
+      const auto found = all.attempt_.plan.statementFeeds.find({number, &production});
       if (found == all.attempt_.plan.statementFeeds.end()) return std::nullopt;
       FeedState& state = all.attempt_.feeds[found->second->number];
       Splice splice(*writer, sink);
@@ -81,7 +81,7 @@ class Documents final : private StreamedValues, private Blame {
       state.spool.copyTo(splice);
       state.spool.clear();
       if (state.feed.kind == Feed::Kind::Mirror)
-        all.written_.emplace_back(state.feed.branch, state.mirroredRecords.load());
+        all.written_[number].emplace_back(state.feed.branch, state.mirroredRecords.load());
       return state.count;
     }
 
@@ -158,12 +158,12 @@ class Documents final : private StreamedValues, private Blame {
   std::deque<Output> outputs_;
   std::size_t started_ = 0;
   std::vector<bool> awaited_;
-  WrittenCounts written_;
+  std::vector<WrittenCounts> written_;
 };
 
 }  // namespace
 
-WrittenCounts writeDocuments(Attempt& attempt, const std::vector<Sink*>& sinks) {
+std::vector<WrittenCounts> writeDocuments(Attempt& attempt, const std::vector<Sink*>& sinks) {
   try {
     return Documents(attempt, sinks).write();
   } catch (PassFailure& failure) {

@@ -7,7 +7,7 @@
 
 namespace graft::core {
 
-// Gives what the outermost loops wrote. `sinks` stand for those of the request's destinations.
-WrittenCounts writeDocuments(Attempt& attempt, const std::vector<Sink*>& sinks);
+// Gives what the outermost loops wrote, by output. `sinks` stand for those of the request's destinations.
+std::vector<WrittenCounts> writeDocuments(Attempt& attempt, const std::vector<Sink*>& sinks);
 
 }  // namespace graft::core

@@ -75,7 +75,7 @@ std::optional<RunResult> attemptRun(const Code& code, const Plan& plan, const Ru
   data.input.indexes.byIdentity.clear();
   MainInputs inputs(code.program, plan, request, data, warnings, rejections);
   Attempt attempt{code, plan, request, data, inputs, warnings, rejections};
-  WrittenCounts written;
+  std::vector<WrittenCounts> written;
   try {
     inputs.gatherFirst();
     if (rejections != nullptr) {

@@ -174,7 +174,7 @@ class Planner {
     }
     feed.number = plan_.feeds.size();
     const Feed& placed = plan_.feeds.emplace_back(std::move(feed));
-    if (placed.production != nullptr) plan_.statementFeeds[placed.production] = &placed;
+    if (placed.production != nullptr) plan_.statementFeeds[{output_, placed.production}] = &placed;
     return placed;
   }
 

@@ -70,7 +70,7 @@ struct HeldCollection {
 struct Plan {
   PlanKey key;
   std::deque<Feed> feeds;
-  std::unordered_map<const Production*, const Feed*> statementFeeds;
+  std::map<std::pair<std::size_t, const Production*>, const Feed*> statementFeeds;  // by output and statement
   std::unordered_map<const Term*, const Feed*> valueFeeds;
   std::vector<HeldCollection> held;
   std::vector<const Production*> unstreamed;  // outermost productions that can repeat and are not feeds

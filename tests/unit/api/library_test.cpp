@@ -78,6 +78,7 @@ TEST_CASE("streams, readers and writers carry the same bytes as memory") {
       {Input::stream(in)}, {Output::stream(out), Output::writer([&](std::string_view bytes) { pieces += bytes; })},
       {.settings = {.threads = 2, .batchBytes = 500}});
   CHECK(report.read == 3000);
+  CHECK(report.written.at(0).second == 3000);
   CHECK(out.str() == stock(3000, 2));
   CHECK(pieces == stock(3000, 2));
 
