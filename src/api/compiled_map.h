@@ -29,6 +29,7 @@ struct Map::State {
   core::FormatChoice outputFormats;
   std::deque<core::FormatChoice> lookupFormats;
   std::map<std::string, std::shared_ptr<const core::SourceText>> sources;
+  std::vector<Diagnostic> inputWarnings;  // a conversion's, from inferring the structure; its run reports them
 
  private:
   mutable std::mutex mutex_;

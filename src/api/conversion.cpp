@@ -28,7 +28,8 @@ void checkConversionOutput(const Output& output, const graft::ConvertOptions& op
   }
 }
 
-Converter makeConverter(const std::vector<OpenedInput>& inputs, const graft::ConvertOptions& options) {
+std::shared_ptr<const Map::State> makeConverter(const std::vector<OpenedInput>& inputs,
+                                                const graft::ConvertOptions& options) {
   Library files;
   const auto structure = options.structure.empty() ? nullptr : requireStructure(files, options.structure);
   const FormatChoice formats(structure ? structure->format : std::nullopt);
@@ -37,8 +38,9 @@ Converter makeConverter(const std::vector<OpenedInput>& inputs, const graft::Con
   Library library(conversion.reader);
   // How the input happens to be spelled, such as its encoding, is no wish for the output.
   const bool outputOptions = structure != nullptr;
-  return {std::make_shared<const Map::State>(conversion.map, library, Registry::builtIn(), outputOptions),
-          std::move(conversion.warnings)};
+  const auto map = std::make_shared<Map::State>(conversion.map, library, Registry::builtIn(), outputOptions);
+  map->inputWarnings = std::move(conversion.warnings);
+  return map;
 }
 
 }  // namespace core
@@ -46,10 +48,7 @@ Converter makeConverter(const std::vector<OpenedInput>& inputs, const graft::Con
 Report convert(const std::vector<Input>& inputs, const Output& output, const ConvertOptions& options) {
   core::checkConversionOutput(output, options);
   const std::vector<core::OpenedInput> opened = core::openInputs(inputs);
-  const core::Converter converter = core::makeConverter(opened, options);
-  Report report = core::runToDisk(*converter.map, opened, {&output, 1}, options.run);
-  report.warnings.insert(report.warnings.begin(), converter.warnings.begin(), converter.warnings.end());
-  return report;
+  return core::runToDisk(*core::makeConverter(opened, options), opened, {&output, 1}, options.run);
 }
 
 }  // namespace graft

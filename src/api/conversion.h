@@ -15,12 +15,8 @@ std::vector<Sample> asSamples(const std::vector<OpenedInput>& inputs, const Form
 // Throws a definition Error if the name has an extension that tells no format: the input's would be a surprise.
 void checkConversionOutput(const Output& output, const graft::ConvertOptions& options);
 
-struct Converter {
-  std::shared_ptr<const Map::State> map;
-  std::vector<Diagnostic> warnings;
-};
-
 // It may read the inputs, to infer their structure.
-Converter makeConverter(const std::vector<OpenedInput>& inputs, const graft::ConvertOptions& options);
+std::shared_ptr<const Map::State> makeConverter(const std::vector<OpenedInput>& inputs,
+                                                const graft::ConvertOptions& options);
 
 }  // namespace graft::core

@@ -119,7 +119,8 @@ Report runWith(OutputSinks& sinks, const Map::State& map, const std::vector<Open
   report.read = result.read;
   report.rejected = result.rejected;
   report.written = std::move(result.written);
-  report.warnings = std::move(result.warnings);
+  report.warnings = map.inputWarnings;
+  report.warnings.insert(report.warnings.end(), result.warnings.begin(), result.warnings.end());
   warnOfUnwrittenBranches(map.program(), request.destinations, report);
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (reportSink != nullptr) reportSink->write(toJson(report));

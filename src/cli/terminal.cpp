@@ -50,7 +50,7 @@ void showSummary(const JobReport& report) {
     if (step.step == "move" && step.times > 0) {
       outcome = counted(step.times, "file");
     } else if (step.times > 1) {
-      outcome = counted(step.times, "time") + "; " + outcome;
+      outcome = fmt::format("{}; {}", counted(step.times, "time"), outcome);
     }
     say(fmt::format("{}:{}: {}: {}\n", step.place.file, step.place.line, step.step, outcome));
   }

@@ -170,9 +170,11 @@ void JobRun::move(const Task& task) {
   if (files.empty() && !set.isPattern && !stampOf(set.path) && journal.whereabouts(absolutePath(set.path)).empty()) {
     failToFind(set);
   }
+  std::string place = task.outputs.front().name;
+  if (files.size() > 1 && !place.ends_with('/')) place += '/';
   for (const std::string& file : files) {
     throwIfCancelled();
-    const std::string to = destinationOf(file, task.outputs.front().name);
+    const std::string to = destinationOf(file, place);
     const std::string origin = absolutePath(file);
     const Journal::Move move{absolutePath(to), task.step->number};
     // A move between file systems can be stopped after the copy and before the removal.

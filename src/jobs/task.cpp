@@ -98,17 +98,14 @@ Report runTask(const Task& task, const std::vector<TaskFile>& files, FileStore& 
     const bool renamed = file.format.empty() && file.origin != file.path;
     inputs.push_back({fileInput(file.path), renamed ? formatOfExtension(file.origin) : file.format});
   }
-  Converter converter{task.step->map};
-  if (!converter.map) {
+  map = task.step->map;
+  if (!map) {
     graft::ConvertOptions conversion = task.step->conversion;
     conversion.run.settings = task.options.settings;
     for (const Output& output : task.outputs) checkConversionOutput(output, conversion);
-    converter = makeConverter(inputs, conversion);
+    map = makeConverter(inputs, conversion);
   }
-  map = converter.map;
-  Report report = runInto(store, *map, inputs, task.outputs, task.options);
-  report.warnings.insert(report.warnings.begin(), converter.warnings.begin(), converter.warnings.end());
-  return report;
+  return runInto(store, *map, inputs, task.outputs, task.options);
 }
 
 }  // namespace graft::core
