@@ -17,7 +17,7 @@ namespace graft::core {
 struct Batch {
   Buffer text;  // UTF-8, as in the source; parsing leaves it unchanged
   // Text such that opening + (the text of this and any following batches) + the last one's closing is a whole document:
-  // the open tags or brackets, or a table's header.
+  // the open tags or brackets, or a table's header. The comma between two batches of JSON is in neither's text.
   std::string opening;
   std::string closing;
   std::uint32_t line = 1;  // of the text's first byte

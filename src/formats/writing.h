@@ -74,6 +74,8 @@ class WritePlan {
   virtual ChildOrder childOrder() const { return ChildOrder::Structure; }
   // Whether verbatim nodes read by the named format can be copied faithfully.
   virtual bool mirrors(std::string_view /*format*/) const { return false; }
+  // Whether `any` content read by the named format must come to copy() in one piece.
+  virtual bool copiesWhole(std::string_view /*format*/) const { return false; }
   // Whether rows repeat cells from outside their loop, so that fragment() must wait until those are written.
   virtual bool fragmentsNeedPosition() const { return false; }
 

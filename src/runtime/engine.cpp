@@ -151,7 +151,8 @@ RunResult Engine::run(const RunRequest& request) const {
                          std::all_of(request.inputs.begin(), request.inputs.end(), [&](const FormattedInput& input) {
                            return each.plan->mirrors(input.format->name());
                          });
-    key.outputs.push_back({each.branch, &rootFor(each.branch), mirrors, each.plan->fragmentsNeedPosition()});
+    const bool whole = request.inputs.size() == 1 && each.plan->copiesWhole(request.inputs[0].format->name());
+    key.outputs.push_back({each.branch, &rootFor(each.branch), mirrors, each.plan->fragmentsNeedPosition(), whole});
   }
   const Plan& plan = state_->plan(std::move(key));
   throwIfCancelled(request.settings.cancel);

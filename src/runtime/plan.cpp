@@ -184,7 +184,8 @@ class Planner {
       return false;
     const Content& content = *original->shape.reaches[0]->element->content;
     const bool isAnyRoot = content.type == Type::Any && original->kind == Term::Kind::Root;
-    if (!isAnyRoot && !(plan_.key.outputs[output_].mirrors && holdsLoop(content))) return false;
+    const PlanKey::Output& output = plan_.key.outputs[output_];
+    if (isAnyRoot ? output.copiesWhole : !(output.mirrors && holdsLoop(content))) return false;
     Feed feed{.kind = Feed::Kind::Mirror, .production = &production, .path = path_};
     Reach* above = nullptr;
     for (const Reach* step : wayTo(original->shape.reaches[0])) {

@@ -20,6 +20,7 @@ struct PlanKey {
     const Element* root = nullptr;
     bool mirrors = false;
     bool needsPosition = false;
+    bool copiesWhole = false;
 
     auto operator<=>(const Output&) const = default;
   };

@@ -90,6 +90,12 @@ void Layout::close() {
   endItem();
 }
 
+void Layout::replaceLevel(const Value& value, const Spelling& spelling) {
+  levels_.pop_back();
+  this->value(value, spelling);
+  open(Level::Lines);
+}
+
 void Layout::suspend() {
   if (top().kind != Level::Lines && !top().filled) {
     out_.append(top().opener());

@@ -74,6 +74,8 @@ class Layout {
     levels_.push_back({keys, static_cast<std::uint16_t>(style_.indented ? top().indent + kIndent : 0), kind});
   }
   void close();
+  // Writes a value in place of the level that was just opened, which is still to be closed.
+  void replaceLevel(const Value& value, const Spelling& spelling);
   // Leaves the level for another writer's bytes to go on with.
   void suspend();
 

@@ -139,7 +139,7 @@ class LinesParser : public JsonParser {
         node->inArray = true;
         path_.line != nullptr ? binder_.read(*node, *path_.line) : binder_.readAny(*node);
       }
-      tokens.expectEnd("JSON Lines has one value on each line");
+      tokens.expectEnd("JSON Lines has one value on each line, and a line ends with LF or CR LF");
     } catch (const Malformed& fault) {
       const Place place = placeAt(fault.at, document);
       const std::string hint =

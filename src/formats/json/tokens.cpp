@@ -14,6 +14,7 @@ const char* likelyMend(std::string_view found, char before) {
   if (closes) return before == ',' ? "JSON allows no comma before a closing bracket" : "";
   if (first == '\'') return "JSON's strings and keys are in double quotes";
   if (first == '/' || first == '#') return "JSON has no comments";
+  if (first == '`') return "take away the Markdown fence around the data";
   if (first == '<') return "if this is XML, say --from xml";
   if (first == '\0') return R"(if the text is UTF-16, say so, as in json(encoding = "UTF-16LE"))";
   if (found == "NaN" || found.ends_with("Infinity")) return "JSON has no such number: write null or a string";

@@ -28,6 +28,7 @@ class JsonWriter : public Writer {
   void text(const Element& element, const Value& value) override {
     Level& level = layout_.top();
     if (level.kind == Level::Lines) return;
+    if (element.content->children.empty()) return layout_.replaceLevel(value, element.content->spelling);
     level.nil = value.missing() && !level.filled;
     if (level.nil) return;
     layout_.beginItem(keys_.ownText);
@@ -106,6 +107,8 @@ class JsonWritePlan : public WritePlan {
     return keys_.textWithAttributes ? ChildOrder::AttributesFirst : ChildOrder::Structure;
   }
   bool mirrors(std::string_view format) const override { return format == "json" || format == "jsonl"; }
+  // Children of one name share an array, wherever they stand.
+  bool copiesWhole(std::string_view format) const override { return format == "xml"; }
 
   std::unique_ptr<Sink> encode(Sink& file) const override {
     return joinPieces(file, isUtf8(encoding_) ? nullptr : encodeText(file, encoding_, Unencodable::Refuse));
