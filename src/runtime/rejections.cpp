@@ -14,7 +14,10 @@ RecordKey keyOf(const Node& node, std::size_t document) {
 Rejection makeRejection(const Node& record, Diagnostic diagnostic, const Batch* batch) {
   placeAt(diagnostic, record);
   Rejection result{keyOf(record, documentOf(record).number), {std::move(diagnostic)}, batch == nullptr};
-  if (batch != nullptr) result.reject.record = batch->text.view().substr(record.offset, record.length);
+  if (batch == nullptr) return result;
+  const auto spell = documentOf(record).spellRecord;
+  result.reject.record =
+      spell != nullptr ? spell(*batch, record) : batch->text.view().substr(record.offset, record.length);
   return result;
 }
 

@@ -12,6 +12,8 @@
 
 namespace graft::core {
 
+struct Batch;
+
 struct Name {
   std::string_view local;
   std::string_view prefix;
@@ -91,8 +93,10 @@ struct Document {
   std::size_t number;              // among the run's inputs
   std::vector<std::string> parts;  // a workbook's sheets; filled before the first batch is given out
   bool tabular = false;            // an absent leaf is an empty cell, not a missing element
-  bool lookup = false;  // not one of the main inputs
+  bool lookup = false;             // not one of the main inputs
   std::int64_t lineShift = 0;      // added to lines, when this is a piece of a larger file
+  // Set if a record's source text means nothing without the rest of the file: what to show in its place.
+  std::string (*spellRecord)(const Batch& batch, const Node& record) = nullptr;
   Top node;
 };
 

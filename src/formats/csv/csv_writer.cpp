@@ -160,4 +160,9 @@ std::unique_ptr<WritePlan> makeCsvWritePlan(const CsvOptions& options, const Ele
   return std::make_unique<CsvWritePlan>(options, root);
 }
 
+void appendCsvCell(Buffer& out, std::string_view text) {
+  static const CsvSpelling spelling({}, {});
+  spelling.appendCell(out, Value::ofText(text), *anyElement().content);
+}
+
 }  // namespace graft::core

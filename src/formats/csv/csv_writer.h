@@ -10,4 +10,7 @@ namespace graft::core {
 
 std::unique_ptr<WritePlan> makeCsvWritePlan(const CsvOptions& options, const Element& root);
 
+// One cell, as the default options write it.
+void appendCsvCell(Buffer& out, std::string_view text);
+
 }  // namespace graft::core

@@ -96,7 +96,8 @@ class ColumnMaker {
       if (found != nullptr) {
         const std::string first = joined(path, '/', pathToLoop(*found));
         failSiblingLoops(first, joined(path, '/', pathToLoop(*child)),
-                         "pick the rows with `convert --loop " + first +
+                         "pick the rows with `convert --loop " +
+                             (first.find(' ') == std::string::npos ? first : quotedText(first)) +
                              "`, or give each loop a branch of a map and a file of its own with -o BRANCH=FILE");
       }
       found = child;

@@ -4,6 +4,7 @@
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
+#include "formats/csv/csv_writer.h"
 #include "formats/table/outline.h"
 #include "formats/table/tree_builder.h"
 #include "formats/xlsx/sheet_choice.h"
@@ -140,6 +141,24 @@ class XlsxParser final : public BatchParser {
   const Projections& projections_;
 };
 
+// A row's XML refers to strings and styles elsewhere, so a rejected one is shown as a line of CSV.
+std::string spellRow(const Batch& batch, const Node& record) {
+  if (record.part == 0) return {};
+  Workbook& workbook = *static_cast<const WorkbookBatch*>(batch.context.get())->workbook;
+  Arena arena;
+  Buffer line;
+  const auto spell = [&line](const SheetRow& row) {
+    for (const Cell& cell : row.cells) {
+      if (cell.column > 1) line.append(',');
+      appendCsvCell(line, cell.text());
+    }
+    return false;
+  };
+  readSheetRows(batch.text.view().substr(record.offset, record.length), record.line, workbook,
+                workbook.sheets()[record.part - 1], arena, spell);
+  return std::string(line.view());
+}
+
 class XlsxReadPlan final : public ReadPlan {
  public:
   XlsxReadPlan(const XlsxOptions& options, const Projections& projections)
@@ -148,6 +167,7 @@ class XlsxReadPlan final : public ReadPlan {
   std::unique_ptr<Cutter> open(Input& input, Document& document, std::size_t batchBytes) const override {
     auto workbook = std::make_shared<Workbook>(input);
     document.tabular = true;
+    document.spellRecord = spellRow;
     if (document.parts.empty()) {
       for (const SheetEntry& sheet : workbook->sheets()) document.parts.push_back(sheet.name);
     }
