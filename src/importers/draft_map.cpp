@@ -29,6 +29,7 @@ struct Lines {
 struct Scope {
   std::vector<const Content*> contents;  // the current element's is the last, after those of its parents
   std::set<const Element*> taken;        // its children that have a namesake in the output
+  std::set<const Element*> used;         // those that have one further out, where the output is nested deeper
   bool guessed = false;                  // the loop has another name than the element that it fills
 };
 
@@ -73,8 +74,10 @@ class Drafter {
     open_.erase(pair);
   }
 
-  bool leftToStar(const Pair& pair) {
-    return open_.contains(pair) || lines_ > kMostLines || (uses_[pair] > 1 && sizes_[pair] > kRepeatedLines);
+  bool suitsStar(const Pair& pair) {
+    const auto [entry, isNew] = suitsStar_.try_emplace(pair);
+    if (isNew) entry->second = namesakesFit(*pair.first, *pair.second);
+    return entry->second;
   }
 
   // The statements for `output`, where the current element is new.
@@ -108,16 +111,14 @@ class Drafter {
   std::string statementFor(const Scope& scope, const Element& output) {
     ++lines_;
     const Content& input = *scope.contents.back();
-    if (const Element* match = matchChild(input, output)) {
+    if (const Element* match = matchChild(input, output); match != nullptr && !scope.used.contains(match)) {
       return statementFrom(scope, {match, spellStep(*match), {match}}, output, false);
     }
     if (output.content->type != Type::None) {
       const Found value = findValue(scope, output);
       return value.element != nullptr ? statementFrom(scope, value, output, false) : "";
     }
-    // A schema's optional parts share names such as `ID` with everything.
-    const bool worthFilling = output.min > 0 || output.content->typeName.empty() || scope.contents.size() == 1;
-    if (!worthFilling || lines_ > kMostLines || !guessing_.insert(output.content).second) return "";
+    if (lines_ > kMostLines || !guessing_.insert(output.content).second) return "";
     std::string statement = guessContainer(scope, output);
     guessing_.erase(output.content);
     return statement;
@@ -137,13 +138,17 @@ class Drafter {
   }
 
   // For a container that has no namesake: a loop with like children, or else the values at hand.
-  std::string guessContainer(const Scope& scope, const Element& output) {
+  std::string guessContainer(Scope scope, const Element& output) {
+    // A schema's optional parts share names such as `ID` with everything.
+    const bool doubtful = output.min == 0 && !output.content->typeName.empty();
     if (output.repeats()) {
-      const Found loop = findLoop(*scope.contents.back(), output, scope.taken);
+      const Found loop = findLoop(*scope.contents.back(), output, scope.taken, doubtful);
       if (loop.element != nullptr) return statementFrom(scope, loop, output, true);
     }
+    if (doubtful) return "";
+    scope.used = scope.taken;
     Lines lines;
-    fill(scope, *output.content, lines);
+    fill(std::move(scope), *output.content, lines);
     return lines.mapped ? fmt::format("{} {{\n{}}}\n", spellStep(output), lines.text) : "";
   }
 
@@ -156,10 +161,13 @@ class Drafter {
     if (isValue(*output.content) && (input.type != Type::None || output.content->type == Type::Any)) {
       return fmt::format("{} = {}{}\n{}", name, path, remark, requiredBelow(&input, *output.content, name + "/"));
     }
-    if (leftToStar({&input, output.content})) {
+    const Pair pair{&input, output.content};
+    const bool endless = open_.contains(pair) || lines_ > kMostLines;
+    if ((endless || (uses_[pair] > 1 && sizes_[pair] > kRepeatedLines)) && suitsStar(pair)) {
       return fmt::format("{} for {} {{ * }}{}\n{}", name, path, remark,
                          requiredBelow(&input, *output.content, name + "/"));
     }
+    if (endless) return fmt::format("# not mapped, since `*` cannot copy all of it: {} for {}\n", name, path);
     Scope inner{.contents = scope.contents, .guessed = guessed};
     for (const Element* step : source.steps) inner.contents.push_back(step->content);
     return fmt::format("{} for {} {{{}\n{}}}\n", name, path, remark, enter(std::move(inner), *output.content).text);
@@ -206,6 +214,7 @@ class Drafter {
 
   std::map<Pair, std::size_t> uses_;
   std::map<Pair, std::size_t> sizes_;
+  std::map<Pair, bool> suitsStar_;
   std::set<Pair> open_;
   std::set<Pair> listed_;
   std::set<const Content*> guessing_;

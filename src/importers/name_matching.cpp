@@ -14,6 +14,11 @@ constexpr std::size_t kSearchWidth = 200;
 
 bool hasValue(const Element& element) { return element.content->type != Type::None; }
 
+bool converts(Type from, Type to) {
+  if (from <= Type::String || to <= Type::String || from == to) return true;
+  return (isNumeric(from) && isNumeric(to)) || (from == Type::Date && to == Type::DateTime);
+}
+
 // The containers below `input`, nearest first.
 std::vector<Found> containersBelow(const Content& input, const std::set<const Element*>& taken, bool throughLoops) {
   std::vector<Found> found(1);
@@ -67,7 +72,24 @@ const Element* matchChild(const Content& input, const Element& output) {
   if (match == nullptr || match->wildcard) return nullptr;
   const bool bothHaveChildren = !match->content->children.empty() && !output.content->children.empty();
   const bool fits = hasValue(*match) == hasValue(output) || bothHaveChildren || output.content->type == Type::Any;
-  return fits ? match : nullptr;
+  return fits && converts(match->content->type, output.content->type) ? match : nullptr;
+}
+
+bool namesakesFit(const Content& input, const Content& output) {
+  std::vector<std::pair<const Content*, const Content*>> pending = {{&input, &output}};
+  std::set visited(pending.begin(), pending.end());
+  while (!pending.empty()) {
+    const auto [from, to] = pending.back();
+    pending.pop_back();
+    for (const Element* child : to->children) {
+      const Element* namesake = from == to ? nullptr : matchByName(*from, *child);
+      if (namesake == nullptr || namesake->wildcard) continue;
+      if (matchChild(*from, *child) == nullptr || (namesake->repeats() && !child->repeats())) return false;
+      if (visited.emplace(namesake->content, child->content).second)
+        pending.emplace_back(namesake->content, child->content);
+    }
+  }
+  return true;
 }
 
 Found findNested(const Content& input, const Element& output, const std::set<const Element*>& taken) {
@@ -81,7 +103,7 @@ Found findNested(const Content& input, const Element& output, const std::set<con
   return only;
 }
 
-Found findLoop(const Content& input, const Element& output, const std::set<const Element*>& taken) {
+Found findLoop(const Content& input, const Element& output, const std::set<const Element*>& taken, bool strict) {
   std::vector<const Element*> values;
   listValues(*output.content, 0, values);
   Found best;
@@ -92,7 +114,7 @@ Found findLoop(const Content& input, const Element& output, const std::set<const
     best = candidate;
     bestScore = score;
   }
-  return best;
+  return strict && 4 * bestScore < 3 * values.size() ? Found() : best;
 }
 
 }  // namespace graft::core
