@@ -86,6 +86,7 @@ std::shared_ptr<const Format> FormatChoice::make(std::string_view text) const {
   Mistakes mistakes;
   Configured configured = parseConfigured(source, mistakes);
   mistakes.raise();
+  if (usual_ && usual_->name.text == configured.name.text) configured.name.span = usual_->name.span;
   if (usual_) inheritOptions(configured, *usual_);
   std::shared_ptr<const Format> format = makeFormat(configured, mistakes);
   mistakes.raise();

@@ -5,6 +5,14 @@
 #include "maps/expression_checker.h"
 
 namespace graft::core {
+namespace {
+
+bool isContainer(const Term& term) {
+  return std::any_of(term.shape.reaches.begin(), term.shape.reaches.end(),
+                     [](const Reach* reach) { return reach->element->content->type == Type::None; });
+}
+
+}  // namespace
 
 ExpressionChecker::ExpressionChecker(Program& program, Mistakes& mistakes, RoutineTable routines)
     : terms(program, mistakes), program_(program), mistakes_(mistakes), routines_(std::move(routines)) {}
@@ -78,10 +86,7 @@ const Term* ExpressionChecker::number(const Expr& expr) {
 }
 
 const Term* ExpressionChecker::asCondition(const Term* term) {
-  const std::vector<Reach*>& reaches = term->shape.reaches;
-  const bool container = std::any_of(reaches.begin(), reaches.end(),
-                                     [](const Reach* reach) { return reach->element->content->type == Type::None; });
-  return container ? terms.exists(term) : terms.one(term, Wants::Boolean);
+  return isContainer(*term) ? terms.exists(term) : terms.one(term, Wants::Boolean);
 }
 
 const Term* ExpressionChecker::condition(const Expr& expr, const Scope& scope) {
@@ -131,7 +136,11 @@ const Term* ExpressionChecker::builtIn(const Function& function, const Expr& exp
   std::vector<const Term*> operands;
   for (std::size_t i = 0; i < count; ++i) {
     const Parameter& parameter = *function.parameterAt(i);
-    const Term* operand = terms.convert(check(expr.arguments[i], scope), parameter.wants);
+    const Term* operand = check(expr.arguments[i], scope);
+    if ((function.name == "First" || function.name == "Last") && isContainer(*operand)) {
+      return endElement(operand, function.name == "Last", expr.span, scope);
+    }
+    operand = terms.convert(operand, parameter.wants);
     if (!parameter.several) operand = terms.single(operand);
     if (i == 0 && function.accumulate && operand->shape.many && operand->kind != Term::Kind::For &&
         operand->kind != Term::Kind::Items && dependencies_.of(*operand).onRun) {
@@ -168,6 +177,21 @@ const Term* ExpressionChecker::builtIn(const Function& function, const Expr& exp
   } catch (const Error& error) {
     return terms.mistake(expr.span, error.diagnostics[0].message, error.diagnostics[0].hint);
   }
+}
+
+// First and Last of elements that have no value give the element.
+const Term* ExpressionChecker::endElement(const Term* items, bool last, Span span, const Scope& scope) {
+  const Shape shape{.type = items->shape.type, .reaches = items->shape.reaches};
+  if (last) {
+    const Term* count = terms.call("Count", span, Type::Int64, {terms.convert(items, Wants::Presence)});
+    return terms.make(Term::Kind::Nth, span, shape, {items, count});
+  }
+  Scope inner = scope;
+  Loop* loop = startLoop(items, span, inner);
+  loop->limit = terms.constant(span, Value::ofInteger(1));
+  Term* first = terms.forEach(loop, inner.current, span);
+  first->shape = shape;
+  return first;
 }
 
 const Term* ExpressionChecker::distinct(const Term* values, Span span) {

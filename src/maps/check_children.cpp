@@ -58,6 +58,10 @@ Child StatementChecker::child(Draft& parent, PendingChild& pending) {
     inferred_ = suspended;
     program_.warnings.resize(warnings);
   }
+  if (inferred != nullptr && inferred->attribute && inferred->content != nullptr &&
+      (inferred->content->type == Type::None || !inferred->content->children.empty())) {
+    mistakes_.add(pending.name.span, "an attribute takes a value, and holds no elements", "leave the `@` out");
+  }
   return result;
 }
 

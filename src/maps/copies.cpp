@@ -52,6 +52,7 @@ bool holdsLoop(const Content& content) {
 }
 
 void Copier::fill(Production& production, const Term* source, const Element& output, bool attributesOnly) {
+  if (!source->shape.isElement()) return;  // a mistake has been reported
   fillUnmarked(production, source, output, attributesOnly);
   if (production.body == nullptr) return;
   std::vector<const Content*> open;

@@ -54,6 +54,7 @@ class ExpressionChecker {
   const Term* number(const Expr& expr);
   const Term* call(const Expr& expr, const Scope& scope);
   const Term* builtIn(const Function& function, const Expr& expr, const Scope& scope);
+  const Term* endElement(const Term* items, bool last, Span span, const Scope& scope);
   const Term* distinct(const Term* values, Span span);
   const Term* invoke(const RoutineFacts& facts, const Expr& expr, const Scope& scope);
   const Term* invokeRecursive(const RoutineFacts& facts, const Scope& inner, Span span);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "functions/function.h"
+#include "structures/namespaces.h"
 
 namespace graft::core {
 
@@ -77,8 +78,8 @@ Element* InferredOutput::add(Content& parent, Element element) {
 }
 
 Element* InferredOutput::addChild(Content& parent, const std::string& name, Span span) {
-  const bool attribute = name.starts_with('@');
-  return add(parent, {.name = name, .local = name.substr(attribute ? 1 : 0), .attribute = attribute, .span = span});
+  static const Namespaces builtIn;
+  return add(parent, builtIn.element({name, span}));
 }
 
 Element* InferredOutput::addChildLike(Content& parent, const Element& input) {

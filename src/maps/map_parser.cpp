@@ -90,7 +90,11 @@ class MapParser : public ExpressionParser {
     RoutineSyntax routine{.name = expectWord(Kind::Name, "a name")};
     expect("(");
     while (!accept(")")) {
-      routine.parameters.push_back(expectVariable());
+      const Word parameter = expectVariable();
+      for (const Word& earlier : routine.parameters) {
+        if (earlier.text == parameter.text) fail(parameter.span, fmt::format("`${}` is named twice", parameter.text));
+      }
+      routine.parameters.push_back(parameter);
       if (!accept(",") && !at(")")) failExpected("`,` or `)`");
     }
     if (keyword.is("block")) {
@@ -200,12 +204,16 @@ class MapParser : public ExpressionParser {
     }
     statement.kind = Statement::Kind::Container;
     if (at(Kind::LineEnd) && (peek(1).is("{") || peek(1).is("for"))) skipLineEnds();
+    bool understood = true;
     if (at("for") || at("when")) {
-      if (!parseHeading(statement) && !at("{")) return;
+      understood = parseHeading(statement);
+      if (!understood && !at("{")) return;
     } else if (!at("{")) {
       failExpected("`=`, `{`, `for` or `when`", hintAfterTarget(statement));
     }
     statement.braces = parseBlock([&] { parseStatement(statement.body); });
+    // Without its loop, the variables that the body uses would seem unknown.
+    if (!understood && statement.loop) statement.body.clear();
   }
 
   // From `for` or `when` to before the `{`.

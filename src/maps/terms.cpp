@@ -222,8 +222,10 @@ const Term* TermMaker::convert(const Term* term, Wants wants) {
   if (!presence) term = read(term);
   const std::optional<Type> type = presence ? Type::Any : typeAs(wants, term->shape.type);
   if (!type) {
-    return mistake(term->span, "this is of type " + std::string(typeName(term->shape.type)) + ", but " +
-                                   describe(wants) + " is needed here");
+    return mistake(
+        term->span,
+        "this is of type " + std::string(typeName(term->shape.type)) + ", but " + describe(wants) + " is needed here",
+        wants == Wants::Boolean ? "to test whether there is one, write HasValue(...)" : "");
   }
   const bool unchanged = *type == term->shape.type && (wants != Wants::Moment || *type != Type::Any);
   if (term == invalid_ || (unchanged && !presence)) return term;

@@ -84,10 +84,12 @@ void Emitter::children(const Body& body, const Element& element, const Value& ow
   }
   const bool nil = own.kind() == Value::Kind::Null;
   bool textDue = own.kind() != Value::Kind::Absent;
+  // In a table the element's own column stands before those of its attributes.
+  const bool textFirst = order_ == static_cast<std::size_t>(ChildOrder::LoopsLast);
   for (const ChildCode& each : code_[&body].children[order_]) {
     const Element& next = *each.element;
     if ((only != nullptr && &next != only) || (nil && !next.attribute)) continue;
-    if (textDue && !next.attribute) {
+    if (textDue && (textFirst || !next.attribute)) {
       writer_.text(element, own);
       textDue = false;
     }
@@ -158,9 +160,16 @@ bool Emitter::container(const Body& body, const Element& element, bool kept, con
   kept = kept || isRoot || (content.list && source != nullptr) ||
          (body.keptBy != nullptr && code_[body.keptBy].evaluate(context_).isTrue());
   const Writer::Mark mark = kept ? Writer::Mark() : writer_.mark();
-  writer_.open(element, nameFor(element, source != nullptr ? source : item_));
-  children(body, element, own, only);
-  writer_.close(element);
+  const Name* name = nameFor(element, source != nullptr ? source : item_);
+  if (content.type == Type::None || !content.children.empty()) {
+    writer_.open(element, name);
+    children(body, element, own, only);
+    writer_.close(element);
+  } else if (own.kind() != Value::Kind::Absent) {
+    writer_.leaf(element, own, name);
+  } else {
+    writer_.leaf(element, content.type == Type::String ? Value::ofText({}) : Value::null(), name);
+  }
   path_.pop_back();
 
   const bool hollow = !kept && !found_ && body.readsData;

@@ -6,12 +6,16 @@
 
 namespace graft::core {
 
+Namespaces::Namespaces()
+    : uris_{{"xml", {"http://www.w3.org/XML/1998/namespace"}}, {"xsi", {"http://www.w3.org/2001/XMLSchema-instance"}}} {
+}
+
 Namespaces::Namespaces(const StructureSyntax& structure, Mistakes& mistakes)
     : xml_(!structure.format || structure.format->name.text == "xml") {
-  const std::vector<std::string> xmlUris = {"http://www.w3.org/XML/1998/namespace"};
+  Namespaces builtIn;
   for (const NamespaceSyntax& declared : structure.namespaces) {
     const std::string& prefix = declared.prefix;
-    if (prefix == "xmlns" || (prefix == "xml" && declared.uris != xmlUris) ||
+    if (prefix == "xmlns" || (prefix == "xml" && declared.uris != builtIn.uris_["xml"]) ||
         prefix.find_first_of("@: ") != std::string::npos) {
       mistakes.add(declared.span, fmt::format("`{}` cannot be declared as a prefix", prefix));
     } else if (!prefix.empty() && declared.uris.front().empty()) {
@@ -21,8 +25,7 @@ Namespaces::Namespaces(const StructureSyntax& structure, Mistakes& mistakes)
                    R"(to read several URIs, list them: ["urn:new", "urn:old"])");
     }
   }
-  uris_.emplace("xml", xmlUris);
-  uris_.emplace("xsi", std::vector<std::string>{"http://www.w3.org/2001/XMLSchema-instance"});
+  uris_.merge(builtIn.uris_);
 }
 
 Element Namespaces::element(const Word& name) const {

@@ -12,6 +12,8 @@ namespace graft::core {
 
 class Namespaces {
  public:
+  // Only the prefixes that need no declaration: `xml` and `xsi`.
+  Namespaces();
   Namespaces(const StructureSyntax& structure, Mistakes& mistakes);
 
   // An element with its names, URIs and span. A prefix that is not declared stays part of the local name.
@@ -22,7 +24,7 @@ class Namespaces {
 
  private:
   std::map<std::string, std::vector<std::string>> uris_;
-  bool xml_;
+  bool xml_ = true;
 };
 
 // Whether data could not tell the two apart.

@@ -148,6 +148,7 @@ TEST_CASE("a slip gets its place and the likely mend") {
       {"x for a\n wher c\n sort by d {\n}", "did you mean `where`?"},
       {"x for $a in b { }", "for SOURCE as $a"},
       {"x { input a }", "outside all blocks"},
+      {"function F($a, $a) = 1", "named twice"},
       {"ouput a", "did you mean `output`?"},
       {"x {\n y = 1", "m:1:3 this `{` is never closed"},
       {"x = 1\n}", "m:2:1 this `}` closes nothing"},
@@ -166,8 +167,7 @@ TEST_CASE("all mistakes are reported at once, and what was understood is kept") 
   std::string lines;
   for (const Diagnostic& each : mistakes.sorted()) lines += std::to_string(each.place.line);
   CHECK(lines == "1223");
-  CHECK(outline(syntax) ==
-        "let a = INVALID; container <b> for{INVALID} { value <c> = INVALID; } value <d> = INVALID; value <e> = #1; ");
+  CHECK(outline(syntax) == "let a = INVALID; container <b> for{INVALID}; value <d> = INVALID; value <e> = #1; ");
 }
 
 TEST_CASE("nesting is limited, however it is made") {
