@@ -63,6 +63,7 @@ class Lane final : private Blame {
   void violation(const Node& node, Diagnostic diagnostic);
   void rejectNow(const Node& record, Diagnostic diagnostic);
   void visit(const RecordTree& tree, Node& node);
+  void takeBackWritten();
   void visitUnit(const RecordTree& tree, Node& node);
   void visitRecord(const RecordTree& tree, Node& node);
   void visitChildren(const RecordTree& tree, Node& node);

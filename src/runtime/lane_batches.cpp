@@ -103,6 +103,12 @@ void Lane::visit(const RecordTree& tree, Node& node) {
   visitRecord(tree, node);
 }
 
+void Lane::takeBackWritten() {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i].writer) outputs[i].writer->rollback(marks_[i].written);
+  }
+}
+
 // A rejected record leaves no trace: all that its unit has made is taken back, and made again without it.
 void Lane::visitUnit(const RecordTree& tree, Node& node) {
   const Restore inside(inUnit_, true);
@@ -117,10 +123,10 @@ void Lane::visitUnit(const RecordTree& tree, Node& node) {
     faulted_ = false;
     visitRecord(tree, node);
     if (!faulted_) return;
+    takeBackWritten();
     const Value* stateMark = stateMarks_.data();
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       Output& output = outputs[i];
-      if (output.writer) output.writer->rollback(marks_[i].written);
       output.count = marks_[i].count;
       output.values.resize(marks_[i].values);
       output.held.truncate(marks_[i].held);
@@ -147,6 +153,7 @@ void Lane::visitRecord(const RecordTree& tree, Node& node) {
     const Node* victim = node.kind == NodeKind::Broken ? nullptr : ownerOfBadValue(error, context_, node);
     if (victim == nullptr) victim = &node;
     faulted_ = true;
+    if (inUnit_) takeBackWritten();  // a writer may have stopped inside an element
     const Node* around = recordAround(*victim, attempt_.plan.statementRecords);
     if (around != nullptr && attempt_.plan.statementRecords.contains(around->element)) victim = around;
     blamedHeld_ = blamedHeld_ || victim->held;
