@@ -162,7 +162,11 @@ Integer dateTimeDifference(When from, When to, const Unit& unit) {
   }
   unit.checkFits(from);
   const Integer start = from.moment().seconds;
-  const Integer end = start + instantOf(to) - instantOf(from);  // on the first one's clock
+  const auto zoned = [](const Value& when) {
+    return when.kind() != Kind::Date && when.moment().offset != Moment::kLocal;
+  };
+  // On the first one's clock. One without an offset is taken to be on the other's.
+  const Integer end = zoned(from) && zoned(to) ? start + instantOf(to) - instantOf(from) : to.moment().seconds;
   const auto nanosecondsFrom = [&](Integer seconds) {
     return Int128{end - seconds} * kNanosecondsPerSecond + to.moment().nanoseconds - from.moment().nanoseconds;
   };
@@ -170,7 +174,7 @@ Integer dateTimeDifference(When from, When to, const Unit& unit) {
   const CivilTime first = civilTime(start);
   const CivilTime last = civilTime(end);
   int months = (last.year - first.year) * 12 + last.month - first.month;
-  const Int128 beyond = nanosecondsFrom(addMonths(start, months).value_or(end));
+  const Int128 beyond = nanosecondsFrom(addMonths(start, months).value_or(end + months));
   if (months > 0 && beyond < 0) --months;
   if (months < 0 && beyond > 0) ++months;
   return months / unit.months();
@@ -233,7 +237,7 @@ void addDateFunctions(Registry& registry) {
       .name = "DateTimeDifference",
       .summary = "The number of whole units from the first to the second; negative if the second is earlier. The units "
                  "are those "
-                 "of AddToDateTime.",
+                 "of AddToDateTime. Offsets count only if both have one.",
       .parameters = {"from", "to", "unit"},
       .examples = {{R"(DateTimeDifference("2024-02-01", "2024-03-01", "days"))", "29"},
                    {R"(DateTimeDifference("1990-06-15", "2024-06-14", "years"))", "33"}},

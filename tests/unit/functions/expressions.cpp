@@ -178,6 +178,8 @@ TEST_CASE("dates") {
       {R"(DateTimeDifference("2024-03-15", "2024-01-16", "months"))", "-1"},
       {R"(DateTimeDifference("2024-01-01T12:00", "2024-01-02T11:59:59.9", "days"))", "0"},
       {R"(DateTimeDifference("2024-01-01T12:00+02:00", "2024-01-01T12:00Z", "hours"))", "2"},
+      {R"(DateTimeDifference("2024-01-01", "2024-01-02T00:00+02:00", "days"))", "1"},
+      {R"(DateTimeDifference("0001-01-01T00:00-18:00", "0001-01-01T00:00+18:00", "months"))", "0"},
       {R"(DateTimeDifference("0001-01-01", "9999-12-31", "days"))", "3652058"},
       {R"(ToTimeZone("2024-01-01T00:00:00.5Z", "Asia/Kathmandu"))", "2024-01-01T05:45:00.5+05:45"},
       {R"(ToTimeZone("2024-03-31T02:30", "Europe/Berlin", "Europe/Berlin"))", "2024-03-31T03:30:00+02:00"},

@@ -53,7 +53,8 @@ Digits over(const Digits& a, const Digits& b, Digits& rest) {
   Digits quotient;
   rest.clear();
   for (const char digit : a) {
-    rest = stripped(rest + digit);
+    rest += digit;
+    rest = stripped(rest);
     quotient += '0';
     for (; !below(rest, b); ++quotient.back()) rest = combine(rest, b, -1);
   }
