@@ -8,6 +8,7 @@ namespace graft::core::limits {
 constexpr std::size_t kNesting = 1000;                     // elements in elements, in data and in definitions
 constexpr std::size_t kValueBytes = std::size_t{1} << 30;  // one value, and one record's source text
 constexpr std::size_t kDefinitionBytes = 64 << 20;         // one structure, map or job file
+constexpr std::size_t kMistakes = 100;                     // reported at once from definitions
 constexpr std::size_t kRecursion = 1000;                   // calls of a map's functions and blocks inside each other
 constexpr std::size_t kRangeItems = 100'000'000;           // what Range may make
 constexpr std::size_t kPadWidth = 1'000'000;               // what PadLeft and PadRight may make, in characters

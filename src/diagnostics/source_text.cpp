@@ -5,6 +5,8 @@
 #include <map>
 #include <tuple>
 
+#include "diagnostics/limits.h"
+
 namespace graft::core {
 namespace {
 
@@ -57,10 +59,11 @@ Diagnostic diagnosticAt(Span span, std::string message, std::string hint) {
 }
 
 void Mistakes::add(Span span, std::string message, std::string hint) {
-  add(diagnosticAt(span, std::move(message), std::move(hint)));
+  if (list_.size() < limits::kMistakes) add(diagnosticAt(span, std::move(message), std::move(hint)));
 }
 
 void Mistakes::add(Diagnostic diagnostic) {
+  if (list_.size() >= limits::kMistakes) return;
   const auto same = [&](const Diagnostic& other) {
     return other.place.line == diagnostic.place.line && other.place.column == diagnostic.place.column &&
            other.place.file == diagnostic.place.file && other.message == diagnostic.message;

@@ -10,6 +10,7 @@
 #include <charconv>
 
 #include "diagnostics/fail.h"
+#include "diagnostics/limits.h"
 #include "values/ascii.h"
 
 namespace graft::core {
@@ -61,7 +62,7 @@ class Lexer {
     if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
     bool startsLine = true;
     const bool readable = checkEncoding();
-    while (readable && mistakeCount_ < kMostMistakes) {
+    while (readable && mistakeCount_ < limits::kMistakes) {
       const bool spaced = skipSpaces();
       if (at_ == text_.size()) break;
       Token& token = tokens.emplace_back();
@@ -83,7 +84,8 @@ class Lexer {
     return {&source_, static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(at_)};
   }
   Kind refuse(std::size_t begin, std::string message, std::string hint = {}) {
-    if (++mistakeCount_ <= kMostMistakes) mistakes_.add(spanFrom(begin), std::move(message), std::move(hint));
+    ++mistakeCount_;
+    mistakes_.add(spanFrom(begin), std::move(message), std::move(hint));
     return Kind::Invalid;
   }
 

@@ -10,9 +10,6 @@
 
 namespace graft::core {
 
-// After this many mistakes in one file, the rest of it is not read.
-constexpr std::size_t kMostMistakes = 100;
-
 struct Token {
   // Invalid stands where the lexer has reported a mistake.
   enum class Kind : std::uint8_t { Name, Variable, Number, Text, Symbol, Comment, LineEnd, Invalid, End };
@@ -24,7 +21,9 @@ struct Token {
   std::string text;  // without quotes, escapes and a variable's `$`; empty for a Comment
 
   // Whether this is that symbol or keyword.
-  bool is(std::string_view word) const { return (kind == Kind::Symbol || kind == Kind::Name) && !quoted && text == word; }
+  bool is(std::string_view word) const {
+    return (kind == Kind::Symbol || kind == Kind::Name) && !quoted && text == word;
+  }
 };
 
 // The last token is End.

@@ -112,7 +112,8 @@ Span Parser::spanFrom(Span first) const {
 }
 
 void Parser::report(Span span, std::string message, std::string hint) {
-  if (++mistakeCount_ <= kMostMistakes) mistakes_.add(span, std::move(message), std::move(hint));
+  ++mistakeCount_;
+  mistakes_.add(span, std::move(message), std::move(hint));
 }
 
 void Parser::fail(Span span, std::string message, std::string hint) {
@@ -125,7 +126,8 @@ void Parser::failExpected(std::string_view what, std::string hint) {
   Span span = peek().span;
   if (at(Kind::LineEnd) || at(Kind::End)) span.begin = span.end = std::min(span.begin, previous().span.end);
   std::string mend = likelyMend();
-  fail(span, fmt::format("expected {}, not {}", what, describe(peek())), mend.empty() ? std::move(hint) : std::move(mend));
+  fail(span, fmt::format("expected {}, not {}", what, describe(peek())),
+       mend.empty() ? std::move(hint) : std::move(mend));
 }
 
 std::string Parser::likelyMend() const {
@@ -166,7 +168,7 @@ void Parser::skipBlock() {
 void Parser::parseStatements(Callback<void()> statement, bool inBlock) {
   while (true) {
     while (at(Kind::LineEnd) || at(";")) take();
-    if (mistakeCount_ >= kMostMistakes) next_ = tokens_.size() - 1;
+    if (mistakeCount_ >= limits::kMistakes) next_ = tokens_.size() - 1;
     if (at(Kind::End) || (inBlock && at("}"))) return;
     if (at("}")) {
       report(take().span, "this `}` closes nothing");

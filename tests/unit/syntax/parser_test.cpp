@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "syntax/lexer.h"
+#include "diagnostics/limits.h"
 #include "syntax/options.h"
 #include "syntax/outline.h"
 #include "syntax/printing.h"
@@ -186,7 +186,7 @@ TEST_CASE("nesting is limited, however it is made") {
 TEST_CASE("a file that is no definition gives a bounded list of mistakes") {
   Mistakes mistakes;
   parse(repeated("1,2 ? 3\n", 5000), mistakes);
-  CHECK(mistakes.sorted().size() <= 2 * kMostMistakes);
+  CHECK(mistakes.sorted().size() == limits::kMistakes);
 }
 
 TEST_CASE("any name or text can be spelled and read back") {
