@@ -161,6 +161,7 @@ struct Spot {
 enum class Action {
   Connect,        ///< Maps `source` to the element, with the loops above it.
   Join,           ///< Joins on the lookup's key `source` and the input element `text`.
+  Retarget,       ///< Gives the statements of `source`, an output element that is gone, to the element.
   Disconnect,     ///< Removes the rule.
   Write,          ///< Sets the expression, or its `node`, to `text`. Empty text removes it.
   Prune,          ///< Takes `node` out. A call leaves its first argument.
@@ -265,8 +266,13 @@ struct Download {
   std::uint64_t size = 0;
   std::function<std::size_t(std::uint64_t offset, char* into, std::size_t size)> read;
 };
-/// Maps the whole input, to a file for each branch and one for the rejects. An empty `format` is the output's own.
-GRAFT_API Report runWhole(const Subject& map, const Trial& trial, const std::string& format,
+
+struct Delivery {
+  std::string format;    ///< If empty, the output's own.
+  bool oneFile = false;  ///< Rather than one for each branch.
+};
+/// Maps the whole input. The downloads are those of the report's branches, and then the rejects if there are any.
+GRAFT_API Report runWhole(const Subject& map, const Trial& trial, const Delivery& delivery,
                           std::vector<Download>& downloads);
 
 /// An expression as a tree of functions.

@@ -74,14 +74,16 @@ std::string Calls::answer(const std::string& name, const std::string& body) {
     });
   }
   if (name == "run") {
-    return runs_.run({}, [&](const std::atomic<bool>* cancel) { return run(subject, trial(cancel), text("format")); });
+    return runs_.run(
+        {}, [&](const std::atomic<bool>* cancel) { return run(subject, trial(cancel), request.at("delivery")); });
   }
   refuse("there is no call " + name);
 }
 
-std::string Calls::run(const authoring::Subject& map, const authoring::Trial& trial, const std::string& format) {
+std::string Calls::run(const authoring::Subject& map, const authoring::Trial& trial,
+                       const authoring::Delivery& delivery) {
   std::vector<authoring::Download> made;
-  const authoring::Report report = authoring::runWhole(map, trial, format, made);
+  const authoring::Report report = authoring::runWhole(map, trial, delivery, made);
   const std::lock_guard lock(mutex_);
   if (!*trial.cancel) downloads_.clear();
   json offers = json::array();

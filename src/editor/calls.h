@@ -22,7 +22,7 @@ class Calls {
   std::optional<authoring::Download> download(const std::string& address);
 
  private:
-  std::string run(const authoring::Subject& map, const authoring::Trial& trial, const std::string& format);
+  std::string run(const authoring::Subject& map, const authoring::Trial& trial, const authoring::Delivery& delivery);
 
   const authoring::Folder& folder_;
   Lane previews_;

@@ -44,6 +44,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(TraceNode::Kind, {{TraceNode::Kind::Empty, "empty"}
                                                {TraceNode::Kind::Loop, "loop"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Action, {{Action::Connect, "connect"},
                                       {Action::Join, "join"},
+                                      {Action::Retarget, "retarget"},
                                       {Action::Disconnect, "disconnect"},
                                       {Action::Write, "write"},
                                       {Action::Prune, "prune"},
@@ -60,6 +61,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Action, {{Action::Connect, "connect"},
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Spot, element, rule, field)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Edit, action, spot, node, source, text, answer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Delivery, format, oneFile)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trial, files, parameters)
 
 GRAFT_SENT(FileEntry, path, kind, size, stamp)
@@ -78,7 +80,7 @@ GRAFT_SENT(Outcome, text, element, question, answers)
 GRAFT_SENT(Candidate, text, kind, detail)
 GRAFT_SENT(Completion, typed, candidates)
 GRAFT_SENT(SampleValues, values, records)
-GRAFT_SENT(Branch, name, format, whole, written, text, table, notTabular, clipped)
+GRAFT_SENT(Branch, name, format, written, text, table, notTabular, clipped)
 GRAFT_SENT(Report, branches, read, rejected, problems, failed, partial)
 GRAFT_SENT(TraceNode, kind, text, function, parameter, optional, values, arguments)
 

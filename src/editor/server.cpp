@@ -51,16 +51,19 @@ bool isAllowed(const Request& request, const std::string& prefix, int port) {
   return startsWithSecret(request.path, prefix);
 }
 
-std::string messageFor(const std::exception_ptr& thrown, const authoring::Folder& folder) {
+// The page asks again after a 409, if it still wants the answer: requests may overtake one another.
+void sendFailure(const std::exception_ptr& thrown, const authoring::Folder& folder, Response& response) {
+  response.status = 422;
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
+    if (error.fault == Fault::Cancelled) response.status = 409;
     Diagnostic first = error.diagnostics.front();
     first.place.file = folder.shorten(first.place.file);
     const std::string place = first.place.file.empty() ? "" : toString(first.place) + ": ";
-    return place + first.message + (first.hint.empty() ? "" : '\n' + first.hint);
+    response.set_content(place + first.message + (first.hint.empty() ? "" : '\n' + first.hint), kPlainText);
   } catch (const std::exception& error) {
-    return error.what();
+    response.set_content(error.what(), kPlainText);
   }
 }
 
@@ -142,8 +145,7 @@ void serve(const authoring::Folder& folder, int port, const std::function<void(c
     return httplib::Server::HandlerResponse::Handled;
   });
   server.set_exception_handler([&](const Request&, Response& response, const std::exception_ptr& thrown) {
-    response.status = 422;
-    response.set_content(messageFor(thrown, folder), kPlainText);
+    sendFailure(thrown, folder, response);
   });
   server.Get(prefix + "([a-z.]{0,20})",
              [](const Request& request, Response& response) { sendPage(request.matches[1], response); });

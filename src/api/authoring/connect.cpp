@@ -18,6 +18,16 @@ bool hasValue(const Trail& trail) { return trail.content().type != Type::None; }
 
 std::string nameOf(const Trail& trail) { return trail.last().name; }
 
+// No date is a number or a boolean, whatever the data.
+void refuseMismatch(const Trail& source, const Trail& target) {
+  const Type from = source.content().type;
+  const Type to = target.content().type;
+  if (from <= Type::String || to <= Type::String || core::isTemporal(from) == core::isTemporal(to)) return;
+  core::failUsage(fmt::format("`{}` is of type {}, and `{}` takes {}", nameOf(source), core::typeName(from),
+                              nameOf(target), core::typeName(to)),
+                  "select the element and give it a function that converts, or change its type");
+}
+
 std::vector<Answer> aggregatesFor(const Trail& source, const std::string& path) {
   const Type type = source.content().type;
   std::vector<std::string> names = {"Count", "Exists"};
@@ -49,6 +59,7 @@ class Connection {
     }
     editor_.spellOut(hasValue(target_) ? element_ : target_.upTo(std::max<std::size_t>(target_.depth() - 1, 1)).key());
     look();
+    if (mendLoop()) look();
     while (loopOpenBlock()) look();
     return hasValue(target_) ? connectValue() : connectChildren();
   }
@@ -90,6 +101,19 @@ class Connection {
       if (target_.elements[depth - 1]->repeats()) levels.push_back(depth);
     }
     return levels;
+  }
+
+  // Gives the outermost loop around the target that has lost its source the one that this source needs.
+  bool mendLoop() {
+    const Site* broken = nullptr;
+    for (const Site* site = host_; site != nullptr; site = site->parent) {
+      if (site->loop() != nullptr && site->inner.current && !site->inner.current->lost.empty()) broken = site;
+    }
+    const Way way = broken == nullptr || !broken->block.empty() ? Way() : wayTo(source_, broken->outer);
+    if (way.repeats.empty()) return false;
+    const Trail item = source_.upTo(broken->target == target_ ? way.repeats.back() : way.repeats.front());
+    editor_.apply({replacing(broken->loop()->source.span, wayTo(item, broken->outer).path)});
+    return true;
   }
 
   // Gives the outermost repeating block that has no loop the one that the source needs.
@@ -159,6 +183,8 @@ class Connection {
       core::failUsage(
           fmt::format("`{}` holds only other elements, so it has no value for `{}`", nameOf(source_), nameOf(target_)),
           "drag one of its children, or drop it on a parent");
+    } else {
+      refuseMismatch(source_, target_);
     }
     return putValue(value);
   }
@@ -170,14 +196,34 @@ class Connection {
     if (sites.empty()) {
       editor_.add(*host_, nested(*host_, target_, loops_,
                                  [&](const std::string& path) { return Lines{fmt::format("{} = {}", path, value)}; }));
+    } else if (auto mends = mendingPaths(*sites[rule % sites.size()], value); !mends.empty() && edit_.answer.empty()) {
+      editor_.apply(std::move(mends));
     } else {
       editor_.write({element_, rule % sites.size()}, value);
     }
     return {.element = element_};
   }
 
+  // An expression whose element is gone is kept, with the new one in its place.
+  std::vector<Splice> mendingPaths(const Site& site, const std::string& value) const {
+    std::vector<Splice> mends;
+    std::optional<Trail> gone;
+    std::vector<const Expr*> waiting = {site.block.empty() ? site.expression(Field::Value) : nullptr};
+    for (std::size_t i = 0; i < waiting.size() && waiting[i] != nullptr; ++i) {
+      const Expr& expr = *waiting[i];
+      if (expr.kind == Expr::Kind::Call) {
+        for (const Expr& argument : expr.arguments) waiting.push_back(&argument);
+      }
+      const std::optional<Trail> trail = editor_.survey().resolve(expr, site.inner);
+      if (!trail || trail->lost.empty() || (gone && gone != trail)) continue;
+      gone = trail;
+      mends.push_back(replacing(expr.span, value));
+    }
+    return mends;
+  }
+
   Outcome connectChildren() {
-    const Scope scope = planLoops(true);
+    const Scope scope = planLoops(target_.last().repeats());
     if (const Way way = wayTo(source_, scope); !way.repeats.empty()) {
       core::failUsage(fmt::format("`{}` repeats, and there is only one `{}` here",
                                   nameOf(source_.upTo(way.repeats.back())), nameOf(target_)),
@@ -188,7 +234,8 @@ class Connection {
       return core::matchByName(source_.content(), *child) != nullptr;
     });
     const Lines body = matches ? Lines{starFor(source_, scope)} : Lines();
-    if (!matches && loops_.empty() && source_ != host_->inner.current) {
+    const bool loops = loops_.contains(target_.depth()) || (host_->target == target_ && host_->loop() != nullptr);
+    if (!matches && !(loops && source_ == scope.current)) {
       core::failUsage(fmt::format("no child of `{}` has the name of a child of `{}`", nameOf(source_), nameOf(target_)),
                       "drag the children one by one");
     }

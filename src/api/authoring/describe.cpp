@@ -195,7 +195,7 @@ Description describe(const Subject& subject, const std::vector<std::string>& ope
   core::Mistakes mistakes;
   if (subject.path.ends_with(".job")) {
     try {
-      const Job::State job(sources.path(), {}, readerFor(subject));
+      const Job::State job(sources.path(), {}, sources.reader());
       for (const Diagnostic& warning : job.warnings) mistakes.add(warning);
     } catch (const Error& error) {
       for (const Diagnostic& mistake : error.diagnostics) mistakes.add(mistake);

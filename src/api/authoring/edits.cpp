@@ -24,9 +24,30 @@ void addLookup(MapEditor& editor, const Edit& edit) {
   editor.apply({addingAfter(map.lookups.empty() ? map.output->span : map.lookups.back().span, {line})});
 }
 
+Outcome retarget(MapEditor& editor, const Edit& edit) {
+  const Trail gone = editor.survey().output(edit.source);
+  const Trail target = editor.survey().output(edit.spot.element);
+  const std::size_t depth = gone.depth();
+  if (gone.lost.size() != 1 || !target.lost.empty() || target.depth() != depth ||
+      !target.within(gone.upTo(depth - 1))) {
+    core::failUsage("a mapping that has lost its element can move only to one with the same parent",
+                    "otherwise remove it, and map anew");
+  }
+  std::vector<Splice> splices;
+  for (const Site& site : editor.survey().sites) {
+    if (!site.target.within(gone) || site.parent->target.depth() >= depth) continue;
+    requireEditable(site);
+    const core::Word& name = site.statement->target[depth - 1 - site.parent->target.depth()];
+    splices.push_back(replacing(name.span, target.below(depth - 1)));
+  }
+  editor.apply(std::move(splices));
+  return {.element = edit.spot.element};
+}
+
 Outcome editMap(MapEditor& editor, const Edit& edit) {
   if (edit.action == Action::Connect) return connect(editor, edit);
   if (edit.action == Action::Join) return join(editor, edit);
+  if (edit.action == Action::Retarget) return retarget(editor, edit);
   if (edit.action == Action::AddLookup) {
     addLookup(editor, edit);
   } else if (edit.action == Action::Disconnect) {

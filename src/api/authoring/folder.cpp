@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <mutex>
 
+#include "api/authoring/sources.h"
 #include "diagnostics/fail.h"
-#include "graft/authoring.h"
 #include "io/output_files.h"
 #include "structures/library.h"
 
@@ -22,7 +22,7 @@ std::optional<FileKind> kindOf(std::string path) {
       {".json", FileKind::Sample}, {".jsonl", FileKind::Sample},       {".ndjson", FileKind::Sample},
       {".csv", FileKind::Sample},  {".tsv", FileKind::Sample},         {".xlsx", FileKind::Sample},
       {".gpx", FileKind::Sample},  {".osm", FileKind::Sample},         {".rss", FileKind::Sample},
-      {".atom", FileKind::Sample}, {".dtd", FileKind::Schema},
+      {".atom", FileKind::Sample},
   };
   if (path.ends_with(".structure")) return FileKind::Structure;
   if (path.ends_with(".map")) return FileKind::Map;
@@ -67,10 +67,7 @@ bool Folder::holds(const std::string& path) const {
 }
 
 std::string Folder::locate(const std::string& path) const {
-  if (!holds(path)) {
-    core::failUsage(fmt::format("{} leads outside the folder that is being edited", core::quotedText(shorten(path))),
-                    "move the file into it, or edit a folder that holds both");
-  }
+  if (!holds(path)) throw Error(Fault::Definition, leadsOutside({}, core::quotedText(shorten(path))));
   return (fs::path(root_) / path).lexically_normal().string();
 }
 

@@ -10,16 +10,20 @@
 
 namespace graft::authoring {
 
-core::DefinitionReader readerFor(const Subject& subject) {
-  return [&subject](const std::string& path) -> std::optional<std::string> {
-    if (!subject.folder.holds(path)) return std::nullopt;
-    const auto draft = subject.drafts.find(subject.folder.shorten(path));
-    return draft == subject.drafts.end() ? core::readDefinitionFile(subject.folder.locate(path)) : draft->second;
+Sources::Sources(const Subject& subject)
+    : folder_(subject.folder), drafts_(subject.drafts), path_(folder_.locate(subject.path)), library_(reader()) {}
+
+core::DefinitionReader Sources::reader() {
+  return [this](const std::string& path) -> std::optional<std::string> {
+    // The search for a name goes on above the folder, so this is no error yet.
+    if (!folder_.holds(path)) {
+      outside_.push_back(path);
+      return std::nullopt;
+    }
+    const auto draft = drafts_.find(folder_.shorten(path));
+    return draft == drafts_.end() ? core::readDefinitionFile(folder_.locate(path)) : draft->second;
   };
 }
-
-Sources::Sources(const Subject& subject)
-    : folder_(subject.folder), path_(folder_.locate(subject.path)), library_(readerFor(subject)) {}
 
 std::shared_ptr<const core::SourceText> Sources::own() {
   std::shared_ptr<const core::SourceText> source = library_.source(path_);
@@ -60,16 +64,21 @@ std::string Sources::pathTo(const std::string& file) const {
 
 Diagnostic Sources::shown(Diagnostic diagnostic) const {
   diagnostic.place.file = folder_.shorten(diagnostic.place.file);
+  for (const std::string& path : outside_) {
+    if (diagnostic.message.ends_with(core::quotedText(path))) return leadsOutside(std::move(diagnostic), "this path");
+  }
   const std::string prefix = folder_.root() + '/';
   for (std::string* text : {&diagnostic.message, &diagnostic.hint}) {
     for (std::size_t at = text->find(prefix); at != std::string::npos; at = text->find(prefix, at)) {
       text->erase(at, prefix.size());
     }
   }
-  if (diagnostic.message.starts_with("there is no file \"/")) {
-    diagnostic.message = "this path leads outside the folder that is being edited";
-    diagnostic.hint = "move the file into it, or edit a folder that holds both";
-  }
+  return diagnostic;
+}
+
+Diagnostic leadsOutside(Diagnostic diagnostic, const std::string& what) {
+  diagnostic.message = what + " leads outside the folder that is being edited";
+  diagnostic.hint = "move the file into it, or edit a folder that holds both";
   return diagnostic;
 }
 

@@ -15,13 +15,14 @@ using core::Expr;
 using core::Span;
 using core::Statement;
 
-// Reads drafts, and files in the folder. To it there is no file outside.
-core::DefinitionReader readerFor(const Subject& subject);
-
 class Sources {
  public:
   explicit Sources(const Subject& subject);
+  Sources(const Sources&) = delete;
+  Sources& operator=(const Sources&) = delete;
 
+  // Reads drafts, and files in the folder. To it there is no file outside.
+  core::DefinitionReader reader();
   const Folder& folder() const { return folder_; }
   const std::string& path() const { return path_; }
   core::Library& library() { return library_; }
@@ -43,9 +44,14 @@ class Sources {
 
  private:
   const Folder& folder_;
+  const std::map<std::string, std::string>& drafts_;
   std::string path_;
+  std::vector<std::string> outside_;  // the paths that the reader has refused
   core::Library library_;
 };
+
+// The diagnostic, with the message that `what` leads out of the folder.
+Diagnostic leadsOutside(Diagnostic diagnostic, const std::string& what);
 
 std::string stemOf(const std::string& path);
 

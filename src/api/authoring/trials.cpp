@@ -5,6 +5,8 @@
 #include "api/authoring/survey.h"
 #include "api/format_choice.h"
 #include "api/reports.h"
+#include "diagnostics/fail.h"
+#include "formats/csv/row_splitter.h"
 #include "io/spool.h"
 
 namespace graft::authoring {
@@ -23,32 +25,26 @@ class StartSink : public core::Sink {
   std::string text;
 };
 
-// The whole rows of what the CSV writer made, with its usual options.
+// The rows of what the CSV writer made, with its usual options.
 std::vector<std::vector<std::string>> rowsOf(std::string_view csv) {
+  core::Buffer padded;
+  padded.append(csv);
+  core::Arena arena;
+  std::vector<core::Cell> scratch;
+  core::RowSplitter splitter({}, padded.view(), 1, arena, scratch);
   std::vector<std::vector<std::string>> rows;
-  std::vector<std::string> row(1);
-  bool quoted = false;
-  for (std::size_t i = 0; i < csv.size(); ++i) {
-    if (csv[i] == '"') {
-      quoted = !quoted;
-      if (quoted && i > 0 && csv[i - 1] == '"') row.back() += '"';
-    } else if (quoted || (csv[i] != ',' && csv[i] != '\n')) {
-      row.back() += csv[i];
-    } else if (csv[i] == ',') {
-      row.emplace_back();
-    } else {
-      rows.push_back(std::exchange(row, {""}));
-    }
+  for (core::CsvRow row; splitter.next(row);) {
+    std::vector<std::string>& cells = rows.emplace_back();
+    for (const core::Cell& cell : row.cells) cells.emplace_back(cell.text());
   }
   return rows;
 }
 
-// The root's children, if it only holds several documents together; and then the whole, which is null.
+// The root's children, if it only holds several documents together; else the whole, which is null.
 std::vector<const Element*> branchesOf(const Element& root) {
   std::vector<const Element*> branches = root.content->children;
   const auto isLeaf = [](const Element* child) { return child->content->type != core::Type::None; };
-  if (branches.size() < 2 || std::any_of(branches.begin(), branches.end(), isLeaf)) branches.clear();
-  branches.push_back(nullptr);
+  if (branches.size() < 2 || std::any_of(branches.begin(), branches.end(), isLeaf)) return {nullptr};
   return branches;
 }
 
@@ -74,18 +70,14 @@ class Attempt {
     return std::move(report_);
   }
 
-  Report runWhole(const std::string& format, std::vector<Download>& downloads) {
+  Report runWhole(const Delivery& delivery, std::vector<Download>& downloads) {
     std::vector<std::shared_ptr<core::Spool>> spools;
     std::vector<std::unique_ptr<core::Sink>> encoders;
     rejects_ = std::make_shared<core::Spool>();
     attempt([&](const core::Engine& engine, core::RunRequest& request) {
-      for (const Element* branch : branchesOf(*engine.program().output->root)) {
-        if (const std::string why = plan(engine, request, branch, format); !why.empty()) {
-          report_.problems.push_back(
-              {{.message = report_.branches.back().name + " is left out: " + why, .warning = true}});
-          report_.branches.pop_back();
-          continue;
-        }
+      const std::vector<const Element*> whole = {nullptr};
+      for (const Element* branch : delivery.oneFile ? whole : branchesOf(*engine.program().output->root)) {
+        if (const std::string why = plan(engine, request, branch, delivery.format); !why.empty()) core::failUsage(why);
         core::Destination& destination = request.destinations.back();
         destination.sink = spools.emplace_back(std::make_shared<core::Spool>()).get();
         if (auto encoder = destination.plan->encode(*destination.sink)) {
@@ -176,6 +168,7 @@ class Attempt {
       return;
     }
     branch.table = rowsOf(text);
+    if (branch.clipped) branch.table.pop_back();  // It may have been cut.
     branch.clipped = branch.clipped || branch.table.size() > kShownRows + 1;
     branch.table.resize(std::min(branch.table.size(), kShownRows + 1));
   }
@@ -191,8 +184,8 @@ class Attempt {
 
 Report preview(const Subject& map, const Trial& trial, bool asTables) { return Attempt(map, trial).preview(asTables); }
 
-Report runWhole(const Subject& map, const Trial& trial, const std::string& format, std::vector<Download>& downloads) {
-  return Attempt(map, trial).runWhole(format, downloads);
+Report runWhole(const Subject& map, const Trial& trial, const Delivery& delivery, std::vector<Download>& downloads) {
+  return Attempt(map, trial).runWhole(delivery, downloads);
 }
 
 }  // namespace graft::authoring

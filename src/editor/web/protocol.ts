@@ -57,7 +57,7 @@ export interface Description {
   parameters: Record<string, string>;
 }
 
-type MapAction = "connect" | "join" | "disconnect" | "write" | "prune" | "placeInput" | "placeFunction" | "addLookup";
+type MapAction = "connect" | "join" | "retarget" | "disconnect" | "write" | "prune" | "placeInput" | "placeFunction" | "addLookup";
 export type StructureAction = "add" | "rename" | "copy" | "remove" | "setType" | "setOccurrences" | "inherit";
 
 export interface Edit {
@@ -72,7 +72,6 @@ export interface Edit {
 export interface Branch {
   name: string;
   format: string;
-  whole: boolean;
   written: number;
   text: string;
   table: string[][];
@@ -118,15 +117,18 @@ interface Calls {
   readSample: [Subject & { sample: string; record: number }, SampleValues];
   preview: [Subject & { trial: Trial; asTables: boolean }, Report];
   trace: [Subject & { trial: Trial; spot: Spot; record: number }, TraceNode];
-  run: [Subject & { trial: Trial; format: string }, { report: Report; downloads: Download[] }];
+  run: [Subject & { trial: Trial; delivery: { format: string; oneFile: boolean } }, { report: Report; downloads: Download[] }];
   stop: [Nothing, null];
 }
+
+/** The server dropped a request for a later one of its kind. */
+export class Overtaken extends Error {}
 
 async function post<Reply>(address: string, body: string | Blob): Promise<Reply> {
   const response = await fetch(address, { method: "POST", body }).catch(() => {
     throw new Error("The editor's server does not answer. Is `graft edit` still running?");
   });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new (response.status === 409 ? Overtaken : Error)(await response.text());
   return (await response.json()) as Reply;
 }
 

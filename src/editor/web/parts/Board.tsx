@@ -59,7 +59,7 @@ function RecordStepper(): VNode | null {
   return (
     <div class="stepper">
       <IconButton icon="back" label="Previous record" disabled={record.value === 0} onClick={() => record.value--} />
-      <span>Record {record.value + 1}</span>
+      <span title="The record whose values are shown"><span class="word">Record </span>{record.value + 1}</span>
       <IconButton icon="chevron" label="Next record" disabled={record.value + 1 >= count} onClick={() => record.value++} />
     </div>
   );
@@ -75,21 +75,24 @@ function StructureName({ tree }: { tree: Tree | null | undefined }): VNode | nul
   );
 }
 
-const cargoOf = (row: Row): Cargo => ({ kind: "input", id: row.key, label: row.member.name });
+const cargoOf = (kind: Cargo["kind"], row: Row): Cargo => ({ kind, id: row.key, label: row.member.name });
 
-function pickUp(row: Row): void {
-  cargo.value = cargoOf(row);
+function carryToOutput(row: Row): void {
+  cargo.value = cargoOf("input", row);
+  focusOn("#output .rows");
 }
 
 function dropOnInput(dropped: Cargo, row: Row): void {
-  if (dropped.kind === "function") tell("Drop a function on an output element, or on a slot of its tree.", "bad");
+  if (dropped.kind !== "input") tell(`Drop \`${dropped.label}\` on an output element.`, "bad");
   else if (dropped.id !== row.key) perform({ action: "join", source: dropped.id, text: row.key });
 }
 
 function dropOnOutput({ kind, id }: Cargo, row: Row): void {
   const spot = { element: row.key };
   activeSide.value = "output";
-  perform(kind === "input" ? { action: "connect", spot, source: id } : { action: "placeFunction", spot, text: id });
+  if (kind === "function") perform({ action: "placeFunction", spot, text: id });
+  else if (kind === "input") perform({ action: "connect", spot, source: id });
+  else if (id !== row.key) perform({ action: "retarget", spot, source: id });
 }
 
 const disconnect = (row: Row): void => perform({ action: "disconnect", spot: { element: row.key } });
@@ -113,8 +116,8 @@ export function Board(): VNode {
           filters
           details={(row) => <SampleValue row={row} />}
           onSelect={(key) => ((selectedInput.value = key), (activeSide.value = "input"))}
-          keys={{ " ": pickUp, Enter: (row) => (pickUp(row), focusOn("#output .rows")) }}
-          cargoOf={cargoOf}
+          keys={{ Enter: carryToOutput }}
+          cargoOf={(row) => (row.missing ? undefined : cargoOf("input", row))}
           onDrop={dropOnInput}
         />
       </section>
@@ -133,6 +136,7 @@ export function Board(): VNode {
           details={(row) => <OutputDetails row={row} />}
           onSelect={(key) => ((selected.value = key), (activeSide.value = "output"))}
           keys={{ Delete: disconnect, Backspace: disconnect, Enter: () => focusOn(".expression .cm-content") }}
+          cargoOf={(row) => (row.missing ? cargoOf("orphan", row) : undefined)}
           onDrop={dropOnOutput}
         />
       </section>

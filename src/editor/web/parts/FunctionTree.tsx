@@ -19,7 +19,8 @@ function slotsOf(node: TraceNode, path: number[] = []): Slot[] {
 }
 
 function place(spot: Spot, node: number[], { kind, id }: Cargo): void {
-  perform(kind === "input" ? { action: "placeInput", spot, node, source: id } : { action: "placeFunction", spot, node, text: id });
+  if (kind === "input") perform({ action: "placeInput", spot, node, source: id });
+  if (kind === "function") perform({ action: "placeFunction", spot, node, text: id });
 }
 
 function Values({ node }: { node: TraceNode }): VNode | null {

@@ -54,9 +54,9 @@ const traced = follow(() => {
 
 const clauses = [
   ["order/line", "one for each of these"],
-  ["left join $codes/row as $c on $c/id == code", "adds a lookup's row"],
+  ["join $l/row as $r on $r/id == id", "adds a lookup's row"],
   ["where quantity > 0", "keeps some"],
-  ["group by customer", "one for each key, with $group"],
+  ["group by customer", "one for each key"],
   ["sort by date desc limit 10", "orders and cuts"],
 ];
 

@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { call, type Download, type Report } from "../protocol";
 import { attempt, closeDialog } from "../state/prompts";
-import { type Reply, subject, trial } from "../state/session";
+import { previewed, type Reply, subject, trial } from "../state/session";
 import { byteSize, counted, fileName, messageOf } from "../wording";
-import { Labelled, Message, Options } from "./controls";
+import { Labelled, Message, Options, Switch } from "./controls";
 import { formats } from "./dialogs";
 import { Icon } from "./Icon";
 import { Modal } from "./Modal";
@@ -33,16 +33,17 @@ function Results({ report, downloads }: Run): VNode {
 
 export function RunDialog(): VNode {
   const [format, setFormat] = useState("");
+  const [oneFile, setOneFile] = useState(false);
   const [{ value, error }, setReply] = useState<Reply<Run>>({});
   useEffect(() => {
     let wanted = true;
     setReply({});
-    call("run", { ...subject.peek(), trial: trial.peek(), format }).then(
+    call("run", { ...subject.peek(), trial: trial.peek(), delivery: { format, oneFile } }).then(
       (run) => wanted && setReply({ value: run }),
       (failure: unknown) => wanted && setReply({ error: messageOf(failure) }),
     );
     return () => void (wanted = false);
-  }, [format]);
+  }, [format, oneFile]);
   const close = (): void => {
     attempt(call("stop", {}));
     closeDialog();
@@ -55,6 +56,9 @@ export function RunDialog(): VNode {
           <Options values={formats} />
         </select>
       </Labelled>
+      {(previewed.value.value?.branches.length ?? 0) > 1 && (
+        <Switch label="Files" value={oneFile} options={[[false, "A file for each branch"], [true, "One file"]]} onChange={setOneFile} />
+      )}
       {value ? <Results {...value} /> : error ? <p class="refusal" role="alert"><Message text={error} /></p> : <progress />}
       <div class="actions"><button onClick={close}>{value || error ? "Close" : "Stop"}</button></div>
     </Modal>

@@ -33,6 +33,7 @@ function Entry({ label, value, hint, choices = [], onEnter }: EntryProps): VNode
     if (text.trim() !== value) onEnter(text.trim());
   };
   return (
+    <>
     <Labelled label={label}>
       <input
         id={id}
@@ -46,8 +47,9 @@ function Entry({ label, value, hint, choices = [], onEnter }: EntryProps): VNode
         onChange={(event) => enter(event.currentTarget.value)}
         onKeyDown={(event) => event.key === "Escape" && (setTyped(undefined), focusOn("#elements .rows"))}
       />
-      <datalist id={`${id}-choices`}><Options values={choices} /></datalist>
     </Labelled>
+    {choices.length > 0 && <datalist id={`${id}-choices`}><Options values={choices} /></datalist>}
+    </>
   );
 }
 

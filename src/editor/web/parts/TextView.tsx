@@ -34,6 +34,7 @@ export function TextView({ path }: { path: string }): VNode {
       extensions: [
         doc.includes("\r\n") && !/[^\r]\n/.test(doc) ? EditorState.lineSeparator.of("\r\n") : [],
         definitionEditing(() => null),
+        EditorView.lineWrapping,
         lineNumbers(),
         lintGutter(),
         drawSelection(),

@@ -17,7 +17,7 @@ interface Props {
   onSelect: (key: string) => void;
   /** What to do for each further key. */
   keys: Record<string, (row: Row) => void>;
-  cargoOf?: (row: Row) => Cargo;
+  cargoOf?: (row: Row) => Cargo | undefined;
   onDrop?: (dropped: Cargo, row: Row) => void;
 }
 
@@ -29,6 +29,7 @@ const glyphs: Record<string, string> = {
 function RowView({ row, index, ...tree }: Props & { row: Row; index: number }): VNode {
   const { outline, cargoOf, onDrop } = tree;
   const { key, member } = row;
+  const carried = cargoOf?.(row);
   const toggle = (): void => outline.fold([key], !row.open);
   return (
     <div
@@ -40,9 +41,9 @@ function RowView({ row, index, ...tree }: Props & { row: Row; index: number }): 
       data-key={key}
       class={classes("row", tree.lit?.has(key) && "lit", outline.mapped.value.has(key) && "mapped", row.missing && "missing")}
       style={{ top: `${index * rowHeight}px`, paddingLeft: `${6 + row.depth * 14}px` }}
-      onPointerDown={(event) => cargoOf && !row.missing && startDrag(event, cargoOf(row))}
+      onPointerDown={(event) => carried && startDrag(event, carried)}
       onClick={() => tree.onSelect(key)}
-      onDblClick={() => (row.branches ? toggle() : tree.keys.Enter?.(row))}
+      onDblClick={() => row.branches && toggle()}
       {...(onDrop && dropTarget((dropped) => onDrop(dropped, row)))}
     >
       <span class="twist" onClick={toggle} onDblClick={(event) => event.stopPropagation()}>
@@ -77,6 +78,7 @@ function press(event: KeyboardEvent, tree: Props): boolean {
   else if (event.key === "ArrowLeft" && row.branches && row.open) outline.fold([row.key], false);
   else if (event.key === "ArrowLeft") onSelect(row.depth > 0 ? parentKey(row.key) : row.key);
   else if (cargo.value && [" ", "Enter"].includes(event.key)) tree.onDrop?.(takeCargo() as Cargo, row);
+  else if (event.key === " ") cargo.value = tree.cargoOf?.(row);
   else if (action) action(row);
   else return false;
   return true;

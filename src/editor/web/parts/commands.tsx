@@ -36,7 +36,7 @@ export const commands = {
   switchView: (): void => void (view.value = view.value === "text" ? "design" : "text"),
   toggleFiles: (): void => void (showsFiles.value = !showsFiles.value),
   showKeys: (): void => void (dialog.value = <Keys />),
-  run(): void {
+  run: (): void => {
     if (currentKind.value === "map" && trial.value.files[""]) dialog.value = <RunDialog />;
     else tell("Open a map and choose a sample to run it on.", "bad");
   },

@@ -1,7 +1,8 @@
 // Dragging, by pointer or by keyboard. Whatever can be dropped on has a `data-drop` and hears a "carried" event.
 import { signal } from "@preact/signals";
 
-export interface Cargo { kind: "input" | "function"; id: string; label: string }
+/** An "orphan" is the mapping of an output element that is gone. */
+export interface Cargo { kind: "input" | "function" | "orphan"; id: string; label: string }
 export interface Point { x: number; y: number }
 
 const dragThreshold = 4;

@@ -1,9 +1,11 @@
 // What the engine says of the open file, kept up to date with every edit.
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
-import { call, type Edit, type Field, type Problem, type Subject, type Tree, type Trial } from "../protocol";
+import { call, type Edit, type Field, Overtaken, type Problem, type Subject, type Tree, type Trial } from "../protocol";
 import { messageOf } from "../wording";
 import { change, currentPath, currentText, drafts, kindOf, onDisk, open } from "./documents";
 import { ask, attempt, notice } from "./prompts";
+
+const longestRetryDelay = 500;
 
 export const view = signal<"design" | "text">("design");
 export const sought = signal<{ line: number } | undefined>(undefined);
@@ -30,7 +32,9 @@ export interface Reply<Value> { value?: Value; error?: string }
 /** The reply to the latest request. It is made again whenever a signal that `request` reads has changed. */
 export function follow<Value>(request: () => Promise<Value> | undefined): ReadonlySignal<Reply<Value>> {
   const latest = signal<Reply<Value> & { path?: string }>({});
+  const retries = signal(0);
   effect(() => {
+    void retries.value;
     const path = currentPath.value;
     const pending = currentKind.value && request();
     let wanted = true;
@@ -38,7 +42,10 @@ export function follow<Value>(request: () => Promise<Value> | undefined): Readon
     else {
       pending.then(
         (value) => wanted && (latest.value = { value, path }),
-        (error: unknown) => wanted && (latest.value = { error: messageOf(error), path }),
+        (error: unknown) => {
+          if (wanted && error instanceof Overtaken) setTimeout(() => wanted && retries.value++, Math.random() * longestRetryDelay);
+          else if (wanted) latest.value = { error: messageOf(error), path };
+        },
       );
     }
     return () => void (wanted = false);
