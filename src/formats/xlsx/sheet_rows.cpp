@@ -103,9 +103,9 @@ class CellReader {
       if (setIsoMoment(cell, stored, format, arena_, scratch_)) return;
     } else if (type == "e") {
       setText(cell, stored);
-      return cell.set(
-          arena_.copy("the cell holds the error " + std::string(stored) + "; mend its formula, or clear it"),
-          NodeKind::Broken);
+      return cell.set(arena_.copy("the cell holds the error " + std::string(stored) +
+                                  "; mend its formula, or read it with Try(x, fallback)"),
+                      NodeKind::Broken);
     }
     // So is a value that is not what its type says.
     setText(cell, withoutEscapes(stored, arena_));
