@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "functions/function.h"
+#include "maps/copies.h"
 #include "structures/namespaces.h"
 
 namespace graft::core {
@@ -97,6 +97,10 @@ std::shared_ptr<const Structure> InferredOutput::finish() {
   const auto isTable = [](const Content& content) {
     return content.type == Type::None && content.children.size() == 1 && content.children[0]->repeats();
   };
+  for (Element& element : structure_->elements) {  // a lone container of values is a table's one row
+    const bool alone = root->content->children.size() == 1 && root->content->children[0] == &element;
+    if (alone && wantsRows() && !element.content->children.empty() && !holdsLoop(*element.content)) element.max = kUnbounded;
+  }
   for (Content& content : structure_->contents) {
     const bool isRoot = &content == root->content;
     bool isSheet = false;

@@ -159,6 +159,12 @@ bool Emitter::container(const Body& body, const Element& element, bool kept, con
   if (own.kind() == Value::Kind::Null && !sourceIsNil && hasElements(body)) own = Value();
   kept = kept || isRoot || (content.list && source != nullptr) ||
          (body.keptBy != nullptr && code_[body.keptBy].evaluate(context_).isTrue());
+  if (content.children.empty() && own.kind() != Value::Kind::Absent) {
+    path_.pop_back();
+    writer_.leaf(element, own, nameFor(element, source != nullptr ? source : item_));
+    found_ = found_ || kept || foundOutside;
+    return true;
+  }
   const Writer::Mark mark = kept ? Writer::Mark() : writer_.mark();
   const Name* name = nameFor(element, source != nullptr ? source : item_);
   if (content.type == Type::None || !content.children.empty()) {
