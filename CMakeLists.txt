@@ -4,6 +4,8 @@ project(Graft VERSION 0.1.0 DESCRIPTION "Maps data between XML, CSV, JSON and Ex
 option(GRAFT_PROGRAMS "Build the command line and the editor" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
+option(GRAFT_UNITY "Compile each folder as one unit, which is quicker from clean" ON)
+option(GRAFT_FUZZERS "Build the libFuzzer targets; needs Clang" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -17,6 +19,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# When it optimises, GCC 12 gives these warnings about correct uses of std::string.
+add_compile_options("$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo>>:-Wno-restrict;-Wno-maybe-uninitialized>")
 
 include(GNUInstallDirs)
 include(cmake/Libraries.cmake)
@@ -26,6 +30,15 @@ list(FILTER core_sources EXCLUDE REGEX "/src/(cli|editor)/[^/]*$")
 add_library(graft_core STATIC ${core_sources})
 target_include_directories(graft_core PUBLIC src include)
 target_link_libraries(graft_core PUBLIC graft_libraries)
+set_target_properties(graft_core PROPERTIES UNITY_BUILD ${GRAFT_UNITY} UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS core_sources)
+  file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR}/src ${source})
+  cmake_path(GET path PARENT_PATH folder)
+  string(REPLACE "/" "_" folder ${folder})
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
+# ISA-L's headers define macros with common names.
+set_source_files_properties(src/io/gzip.cpp src/formats/xlsx/zip_writer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(src/api/version.cpp PROPERTIES COMPILE_DEFINITIONS GRAFT_VERSION="${PROJECT_VERSION}")
 
 # What other projects link: the same objects, of which only the public headers' names can be seen.

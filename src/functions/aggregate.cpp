@@ -55,7 +55,7 @@ class Count final : public Accumulator {
 };
 
 template <int Sign>
-class Extreme final : public Accumulator {
+class ExtremeValue final : public Accumulator {
  public:
   bool add(const Value& value) override {
     // An empty element among prices or dates is not the least of them.
@@ -190,20 +190,21 @@ void addNumberAggregates(Family& family) {
                                   .examples = {{"Count(Range(1, 12))", "12"}, {"Count(null)", "0"}},
                                   .check = always<Type::Int64>,
                               });
-  addAggregate<Extreme<-1>>(family, {
-                                        .name = "Minimum",
-                                        .summary = "The least value, in the order of `<`. Blank text is skipped.",
-                                        .parameters = {values(Wants::Anything)},
-                                        .examples = {{R"(Minimum(Split("10,9,,11", ",")))", "9"}},
-                                        .check = itemType,
-                                    });
-  addAggregate<Extreme<1>>(family, {
-                                       .name = "Maximum",
-                                       .summary = "The greatest value, in the order of `<`. Blank text is skipped.",
-                                       .parameters = {values(Wants::Anything)},
-                                       .examples = {{R"(Maximum(Split("2024-03-01 2023-12-31", " ")))", "2024-03-01"}},
-                                       .check = itemType,
-                                   });
+  addAggregate<ExtremeValue<-1>>(family, {
+                                             .name = "Minimum",
+                                             .summary = "The least value, in the order of `<`. Blank text is skipped.",
+                                             .parameters = {values(Wants::Anything)},
+                                             .examples = {{R"(Minimum(Split("10,9,,11", ",")))", "9"}},
+                                             .check = itemType,
+                                         });
+  addAggregate<ExtremeValue<1>>(family,
+                                {
+                                    .name = "Maximum",
+                                    .summary = "The greatest value, in the order of `<`. Blank text is skipped.",
+                                    .parameters = {values(Wants::Anything)},
+                                    .examples = {{R"(Maximum(Split("2024-03-01 2023-12-31", " ")))", "2024-03-01"}},
+                                    .check = itemType,
+                                });
   addAggregate<Total<true>>(family, {
                                         .name = "Average",
                                         .summary = "The mean of the values; no value if there are none.",

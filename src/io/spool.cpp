@@ -14,7 +14,7 @@
 namespace graft::core {
 namespace {
 
-constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
+constexpr std::size_t kSpoolBlock = std::size_t{256} << 10;
 
 const char* temporaryFolder() {
   const char* folder = std::getenv("TMPDIR");
@@ -42,7 +42,7 @@ int openTemporaryFile() {
 Spool::~Spool() { clear(); }
 
 void Spool::write(std::string_view bytes) {
-  const std::size_t room = file_ < 0 ? memoryBytes_ : std::min(memoryBytes_, kBlockBytes);
+  const std::size_t room = file_ < 0 ? memoryBytes_ : std::min(memoryBytes_, kSpoolBlock);
   if (tail_.size() + bytes.size() <= room) return tail_.append(bytes);
   writeToFile(tail_.view());
   tail_.clear();
@@ -68,8 +68,8 @@ std::size_t Spool::readAt(std::uint64_t offset, char* into, std::size_t size) co
 void Spool::copyTo(Sink& sink, std::uint64_t offset) const {
   Buffer block;
   while (offset < fileBytes_) {
-    char* bytes = block.room(kBlockBytes);
-    const std::size_t count = readAt(offset, bytes, std::min<std::uint64_t>(kBlockBytes, fileBytes_ - offset));
+    char* bytes = block.room(kSpoolBlock);
+    const std::size_t count = readAt(offset, bytes, std::min<std::uint64_t>(kSpoolBlock, fileBytes_ - offset));
     sink.write({bytes, count});
     offset += count;
   }

@@ -4,7 +4,7 @@
 namespace graft::core {
 namespace {
 
-using Clause = ClauseSyntax::Kind;
+using ClauseKind = ClauseSyntax::Kind;
 
 class JobParser : public ExpressionParser {
  public:
@@ -37,8 +37,8 @@ class JobParser : public ExpressionParser {
       parseEach(step);
     } else if (accept("move")) {
       step.kind = StepOfJob::Kind::Move;
-      step.clauses.push_back({.kind = Clause::From, .span = step.span, .value = parseExpression()});
-      step.clauses.push_back({.kind = Clause::To, .span = expect("to"), .value = parseExpression()});
+      step.clauses.push_back({.kind = ClauseKind::From, .span = step.span, .value = parseExpression()});
+      step.clauses.push_back({.kind = ClauseKind::To, .span = expect("to"), .value = parseExpression()});
     } else {
       failAmong("a step", {"run", "convert", "each", "move"});
     }
@@ -50,7 +50,7 @@ class JobParser : public ExpressionParser {
     step.kind = StepOfJob::Kind::Each;
     step.variable = expectVariable();
     const Span keyword = expect("in", "write `each $file in \"in/*.xml\" { ... }`");
-    step.clauses.push_back({.kind = Clause::From, .span = keyword, .value = parseValue()});
+    step.clauses.push_back({.kind = ClauseKind::From, .span = keyword, .value = parseValue()});
     parseBlock([&] { parseStep(step.body); });
   }
 
@@ -67,17 +67,17 @@ class JobParser : public ExpressionParser {
   void parseClause(StepOfJob& step) {
     const bool runsMap = step.kind == StepOfJob::Kind::Run;
     if (accept("from")) {
-      parseValueClause(step, Clause::From);
+      parseValueClause(step, ClauseKind::From);
     } else if (accept("to")) {
-      parseValueClause(step, Clause::To);
+      parseValueClause(step, ClauseKind::To);
     } else if (accept("rejects")) {
-      parseValueClause(step, Clause::Rejects);
+      parseValueClause(step, ClauseKind::Rejects);
     } else if (accept("validate")) {
       step.validate = true;
     } else if (runsMap && accept("lookup")) {
-      parseValueClause(step, Clause::Lookup);
+      parseValueClause(step, ClauseKind::Lookup);
     } else if (runsMap && accept("param")) {
-      parseValueClause(step, Clause::Param);
+      parseValueClause(step, ClauseKind::Param);
     } else if (runsMap) {
       failAmong("a line of `run`", {"from", "to", "lookup", "param", "rejects", "validate"});
     } else if (accept("structure")) {
@@ -92,18 +92,18 @@ class JobParser : public ExpressionParser {
     }
   }
 
-  void parseValueClause(StepOfJob& step, Clause kind) {
+  void parseValueClause(StepOfJob& step, ClauseKind kind) {
     ClauseSyntax clause{.kind = kind, .span = previous().span};
-    if (kind == Clause::Lookup || kind == Clause::Param) {
+    if (kind == ClauseKind::Lookup || kind == ClauseKind::Param) {
       clause.name = expectVariable();
       expect("=");
-    } else if (kind == Clause::To && at(Token::Kind::Name) && peek(1).is("=")) {
+    } else if (kind == ClauseKind::To && at(Token::Kind::Name) && peek(1).is("=")) {
       clause.name = takeWord();
       take();
     }
     clause.value = parseValue();
-    const bool takesFormat = kind != Clause::Param && kind != Clause::Rejects;
-    const bool takesAppend = kind == Clause::To || kind == Clause::Rejects;
+    const bool takesFormat = kind != ClauseKind::Param && kind != ClauseKind::Rejects;
+    const bool takesAppend = kind == ClauseKind::To || kind == ClauseKind::Rejects;
     clause.append = takesAppend && accept("append");
     if (takesFormat && accept("as")) clause.format = parseConfigured("a format");
     clause.append = clause.append || (takesAppend && accept("append"));

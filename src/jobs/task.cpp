@@ -11,7 +11,7 @@
 namespace graft::core {
 namespace {
 
-using Kind = ClauseSyntax::Kind;
+using ClauseKind = ClauseSyntax::Kind;
 
 // An empty path would be the job's own folder.
 const std::string& requirePath(const std::string& path, const Clause& clause) {
@@ -39,7 +39,7 @@ Output outputOf(const Clause& clause, std::string path) {
   Output output = Output::file(std::move(path)).as(clause.format).of(clause.name);
   output.append = clause.append;
   // Braces that come from the name of a file in the inbox are not fields.
-  output.fields = clause.kind == Kind::To && clause.value.span.text().find('{') != std::string_view::npos;
+  output.fields = clause.kind == ClauseKind::To && clause.value.span.text().find('{') != std::string_view::npos;
   return output;
 }
 
@@ -49,14 +49,14 @@ Task makeTask(const JobStep& step, const Variables& variables, std::size_t param
   task.options.validate = step.validate;
   if (step.map) task.lookups.resize(step.map->program().lookups.size());
   for (const Clause& clause : step.clauses) {
-    if (clause.kind == Kind::From) {
+    if (clause.kind == ClauseKind::From) {
       addInputs(task.inputs, clause, variables, paths);
-    } else if (clause.kind == Kind::Lookup) {
+    } else if (clause.kind == ClauseKind::Lookup) {
       addInputs(task.lookups[step.map->lookupNamed(clause.name)], clause, variables, paths);
-    } else if (clause.kind == Kind::Param) {
+    } else if (clause.kind == ClauseKind::Param) {
       task.options.parameters[clause.name] = clause.value.one(variables);
     } else if (Output output = outputOf(clause, paths.file(requirePath(clause.value.one(variables), clause)));
-               clause.kind == Kind::To) {
+               clause.kind == ClauseKind::To) {
       task.outputs.push_back(std::move(output));
     } else {
       task.options.rejects = std::move(output);

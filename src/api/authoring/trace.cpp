@@ -10,8 +10,8 @@ namespace {
 using core::Term;
 using Values = std::vector<std::optional<std::string>>;
 
-constexpr std::size_t kMostValues = 6;
-constexpr std::size_t kValueBytes = 120;
+constexpr std::size_t kMostTraced = 6;
+constexpr std::size_t kTracedBytes = 120;
 
 class Nowhere : public core::Sink {
   void write(std::string_view /*bytes*/) override {}
@@ -20,7 +20,7 @@ class Nowhere : public core::Sink {
 std::optional<std::string> shownValue(const core::Value& value) {
   if (value.missing()) return std::nullopt;
   if (const core::Node* node = value.node()) return '<' + std::string(core::nameOf(*node)) + '>';
-  return value.kind() == core::Value::Kind::List ? "…" : clipped(core::toText(value), kValueBytes);
+  return value.kind() == core::Value::Kind::List ? "…" : clipped(core::toText(value), kTracedBytes);
 }
 
 // Several terms come of one expression. The highest is what a user means by its value.
@@ -54,7 +54,7 @@ class Recording {
       if (!contains(statement, term.span)) return;
       auto& terms = node == nullptr ? terms_ : records[{node->part, node->line, node->column}];
       if (!contains(expression, term.span)) return;
-      if (Values& values = terms[&term]; values.size() < kMostValues) values.push_back(shownValue(value));
+      if (Values& values = terms[&term]; values.size() < kMostTraced) values.push_back(shownValue(value));
     };
     engine.run(request);
     if (records.empty()) return;

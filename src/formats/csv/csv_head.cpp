@@ -16,7 +16,7 @@ constexpr std::string_view kUsualDelimiters = ",;\t|";
 // The first rows, as one delimiter splits them.
 struct Reading {
   CsvDialect dialect;
-  Sample rows;
+  SampleRows rows;
   bool cutShort = false;               // the text ends before the sample does
   std::optional<Place> unclosedQuote;  // in the row after these
 };
@@ -29,7 +29,7 @@ struct Fit {
   bool operator<(const Fit& other) const { return rows != other.rows ? rows < other.rows : cells < other.cells; }
 };
 
-Fit fitOf(const Sample& rows) {
+Fit fitOf(const SampleRows& rows) {
   std::map<std::size_t, std::size_t> rowsByCells;
   for (const SampleRow& row : rows) rowsByCells[row.cells.size()] += row.faulty ? 0 : 1;
   Fit fit;
@@ -127,7 +127,7 @@ class HeadReader {
   // Nearly every file begins with a row of known names, and so needs no search.
   bool readUsualHeader() {
     Reading reading = split(delimiters_.front(), 2);
-    const Sample& rows = reading.rows;
+    const SampleRows& rows = reading.rows;
     if (rows.empty() || rows.front().cells.size() < 2 || rows.back().faulty) return false;
     const HeaderMatch match = matchHeader(rows, finder_);
     if (match.row != 0 || match.known != rows.front().cells.size() || match.known != rows.back().cells.size())
@@ -172,7 +172,7 @@ class HeadReader {
   }
 
   CsvTable makeTable(const Reading& reading) {
-    const Sample& rows = reading.rows;
+    const SampleRows& rows = reading.rows;
     CsvTable table{.dialect = reading.dialect, .rowsBegin = begin_, .rowsLine = line_, .hasHeader = options_.header};
     TableHead head{.file = file_, .line = line_};
     auto body = rows.begin();

@@ -34,7 +34,7 @@ struct SampleRow {
   std::size_t begin = 0;  // its source text, with the line end
   std::size_t end = 0;
 };
-using Sample = std::vector<SampleRow>;
+using SampleRows = std::vector<SampleRow>;
 
 constexpr std::size_t kSampleRows = 100;
 

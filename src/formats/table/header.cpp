@@ -31,7 +31,7 @@ bool looksLikeHeader(const SampleRow& row) {
 
 }  // namespace
 
-HeaderMatch matchHeader(const Sample& sample, ColumnFinder& finder) {
+HeaderMatch matchHeader(const SampleRows& sample, ColumnFinder& finder) {
   HeaderMatch best;
   std::vector<std::string> known;
   for (std::size_t row = 0; row < sample.size(); ++row) {
@@ -48,7 +48,7 @@ HeaderMatch matchHeader(const Sample& sample, ColumnFinder& finder) {
   return best;
 }
 
-HeaderGuess guessHeader(const Sample& sample, bool counted) {
+HeaderGuess guessHeader(const SampleRows& sample, bool counted) {
   std::size_t fullest = 0;
   for (const SampleRow& row : sample) fullest = std::max(fullest, filledCells(row));
   const auto isWide = [&](const SampleRow& row) { return filledCells(row) * 2 > fullest; };
@@ -73,7 +73,7 @@ HeaderGuess guessHeader(const Sample& sample, bool counted) {
   return {first, filledCells(above) > 1};
 }
 
-void failAmbiguousHeader(const Sample& sample, std::size_t row, Place place, const std::string& format) {
+void failAmbiguousHeader(const SampleRows& sample, std::size_t row, Place place, const std::string& format) {
   const std::uint32_t upper = sample[row - 1].line;
   const std::uint32_t lower = sample[row].line;
   const auto option = [&](std::uint32_t line) { return format + "(skip = " + std::to_string(line - 1) + ")"; };

@@ -15,7 +15,7 @@ struct HeaderMatch {
 };
 
 // The first row with the most known names.
-HeaderMatch matchHeader(const Sample& sample, ColumnFinder& finder);
+HeaderMatch matchHeader(const SampleRows& sample, ColumnFinder& finder);
 
 struct HeaderGuess {
   std::size_t row = 0;
@@ -24,8 +24,9 @@ struct HeaderGuess {
 
 // With no names known: the first row, unless it and those after it look like titles. `counted` says that each row of
 // the table has the same number of cells, empty ones included.
-HeaderGuess guessHeader(const Sample& sample, bool counted);
+HeaderGuess guessHeader(const SampleRows& sample, bool counted);
 
-[[noreturn]] void failAmbiguousHeader(const Sample& sample, std::size_t row, Place place, const std::string& format);
+[[noreturn]] void failAmbiguousHeader(const SampleRows& sample, std::size_t row, Place place,
+                                      const std::string& format);
 
 }  // namespace graft::core

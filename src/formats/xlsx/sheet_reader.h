@@ -51,7 +51,7 @@ class SheetReader {
   ItemCutter items_;
   std::uint32_t declaredColumns_ = 0;
   Arena arena_;
-  Sample sample_;
+  SampleRows sample_;
   std::uint32_t nextRow_ = 1;
   std::uint32_t firstDataRow_ = 1;
   std::deque<MergedRange> rangesAhead_;  // by first row

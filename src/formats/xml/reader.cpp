@@ -121,9 +121,10 @@ class Parser : public BatchParser {
   Binder binder_;
 };
 
-class Plan : public ReadPlan {
+class XmlReadPlan : public ReadPlan {
  public:
-  Plan(const Projections& projections, Options options) : vocabulary_(projections), options_(std::move(options)) {}
+  XmlReadPlan(const Projections& projections, Options options)
+      : vocabulary_(projections), options_(std::move(options)) {}
 
   std::unique_ptr<Cutter> open(Input& input, Document& document, std::size_t batchBytes) const override {
     return makeCutter(readProlog(input.open(), document.name, options_), vocabulary_, document, batchBytes);
@@ -138,7 +139,7 @@ class Plan : public ReadPlan {
 }  // namespace
 
 std::unique_ptr<ReadPlan> makeReadPlan(const Projections& projections, const Options& options) {
-  return std::make_unique<Plan>(projections, options);
+  return std::make_unique<XmlReadPlan>(projections, options);
 }
 
 }  // namespace graft::core::xml

@@ -175,9 +175,9 @@ class XmlWriter final : public Writer {
   std::unique_ptr<Copier> copier_;
 };
 
-class Plan : public WritePlan {
+class XmlWritePlan : public WritePlan {
  public:
-  Plan(const Element& root, const Options& options) : tags_(root, options) {}
+  XmlWritePlan(const Element& root, const Options& options) : tags_(root, options) {}
 
   std::unique_ptr<Writer> writer() const override { return std::make_unique<XmlWriter>(tags_); }
   ChildOrder childOrder() const override { return ChildOrder::AttributesFirst; }
@@ -193,7 +193,7 @@ class Plan : public WritePlan {
 }  // namespace
 
 std::unique_ptr<WritePlan> makeWritePlan(const Element& root, const Options& options) {
-  return std::make_unique<Plan>(root, options);
+  return std::make_unique<XmlWritePlan>(root, options);
 }
 
 }  // namespace graft::core::xml
