@@ -1,4 +1,4 @@
-// Any bytes are read or refused, and the batch size changes nothing.
+// Any bytes are read or refused, the batch size changes nothing, and a copy reads as its source.
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
@@ -21,5 +21,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       }
     }
   }
+  const std::string read = xml::transcript(text);
+  if (!read.starts_with('!') && xml::transcript(xml::copied(std::string(text), xml::wholeDocument(), 40)) != read)
+    std::abort();
   return 0;
 }

@@ -134,6 +134,12 @@ const char* Binder::bindContent(const StartTag& tag, Frame& frame) {
     const Match match = matchChild(frame, inner.name, false);
     if (match.element == nullptr) noteStranger(frame, "", inner.name, begin);
     if (match.projection == nullptr && frame.projection != nullptr) {
+      // A copy lays out the gap as it would if the batch ended here.
+      if (frame.ordered && !typed) {
+        listRun();
+        addToList(frame, NodeKind::TextRun, {}).rejected = true;
+        runBegin = decoded_.size();
+      }
       at = skipElement(inner);
     } else {
       if (frame.ordered) listRun();

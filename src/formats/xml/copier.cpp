@@ -30,9 +30,9 @@ bool isText(const Node& child) {
   return child.kind == NodeKind::TextRun || (isScalarMember(child) && child.detail->name.local == kTextKey);
 }
 
+// A child that is left out counts too, since a batch that has none of the others cannot know of them.
 bool isContent(const Node& child) {
-  return !child.rejected && child.kind != NodeKind::Declaration && child.kind != NodeKind::EmptyArray &&
-         !isAttribute(child);
+  return child.kind != NodeKind::Declaration && child.kind != NodeKind::EmptyArray && !isAttribute(child);
 }
 
 bool listsNil(const Node& node) {
@@ -150,7 +150,8 @@ void Copier::writeChildren(const Node& node, Level level) {
   }
   bool afterText = false;
   for (const Node* child = firstOf(node); child != nullptr; child = child->detail->following) {
-    if (!isContent(*child)) continue;
+    if (child->rejected) afterText = false;
+    if (child->rejected || !isContent(*child)) continue;
     if (isText(*child)) {
       writeValue(node, Value::ofText(child->text()), Within::Text);
       afterText = true;

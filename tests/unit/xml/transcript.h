@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/xml/reader.h"
+#include "formats/xml/writer.h"
 
 namespace graft::core::xml {
 
@@ -88,6 +89,21 @@ inline std::string transcript(std::string_view text, const Reading& reading = {}
     return '!' + std::to_string(first.place.line) + ':' + std::to_string(first.place.column) + ": " + first.message;
   }
   return out;
+}
+
+constexpr std::string_view kDeclaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
+
+// The root of each batch, copied by a fragment writer of its own.
+inline std::string copied(const std::string& text, const Projections& projections, std::size_t batchBytes) {
+  const Element& root = *projections.root().element;
+  const auto plan = makeWritePlan(root, {});
+  std::string out;
+  readBatches(text, projections, batchBytes, {}, [&](const Batch&, const ParsedBatch& parsed) {
+    const auto writer = plan->writer()->fragment({&root});
+    writer->copy(root, *parsed.root);
+    out += writer->out.view();
+  });
+  return out.substr(kDeclaration.size());
 }
 
 }  // namespace graft::core::xml

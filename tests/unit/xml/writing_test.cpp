@@ -8,8 +8,6 @@
 namespace graft::core::xml {
 namespace {
 
-constexpr std::string_view kDeclaration = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
-
 struct Output {
   explicit Output(const std::string& text, const Options& options = {})
       : structure(structureOf(text)),
@@ -34,19 +32,6 @@ struct Output {
   std::unique_ptr<WritePlan> plan;
   std::unique_ptr<Writer> writer;
 };
-
-// The root of each batch, copied by a fragment writer of its own.
-std::string copied(const std::string& text, const Projections& projections, std::size_t batchBytes) {
-  const Element& root = *projections.root().element;
-  const auto plan = makeWritePlan(root, {});
-  std::string out;
-  readBatches(text, projections, batchBytes, {}, [&](const Batch&, const ParsedBatch& parsed) {
-    const auto writer = plan->writer()->fragment({&root});
-    writer->copy(root, *parsed.root);
-    out += writer->out.view();
-  });
-  return out.substr(kDeclaration.size());
-}
 
 TEST_CASE("output is indented, except inside mixed content") {
   Output out("r { @id int32; box { v 0..* string }; p string { b string }; none { v 0..1 string } }");
@@ -175,6 +160,18 @@ TEST_CASE("a verbatim copy keeps order, text, prefixes and declarations") {
     CHECK(copied(text, projections, batchBytes) ==
           "<n:r xmlns:n=\"u\" xmlns:idle=\"i\">\n  <n:a>1.00</n:a>\n  <box xmlns=\"u\">\n    <e/>\n"
           "    <e xml:space=\"preserve\"><a/></e>\n  </box>\n  <n:p>x\n<n:b>y</n:b> z</n:p> <n:a>2.50</n:a>\n</n:r>\n");
+  }
+}
+
+TEST_CASE("a verbatim copy that leaves elements out does not depend on the batch size") {
+  const auto structure =
+      structureOf("r { a { a 0..* { b 0..* string }; b 0..* any }; b { a 0..* string { b 0..* string } } }");
+  const Projections projections = projectAll(*structure->root, true);
+  Generator generator(7);
+  for (int round = 0; round < 500; ++round) {
+    const std::string text = generator.document(false);
+    CAPTURE(text);
+    REQUIRE(copied(text, projections, 1) == copied(text, projections, 1 << 20));
   }
 }
 
