@@ -13,12 +13,11 @@ Projections projectAll(const Element& root, bool verbatim) {
     const Projection*& known = made[{&element, outside}];
     if (known != nullptr) return known;
     const Type type = element.content->type;
-    known = &projections.all.emplace_back(
-        Projection{.element = &element,
-                   .number = static_cast<std::uint32_t>(projections.all.size()),
-                   .verbatim = verbatim,
-                   .divisible = outside && !element.repeats() && type == Type::None,
-                   .record = outside && element.repeats()});
+    known = &projections.all.emplace_back(Projection{.element = &element,
+                                                     .number = static_cast<std::uint32_t>(projections.all.size()),
+                                                     .verbatim = verbatim,
+                                                     .divisible = outside && !element.repeats() && type == Type::None,
+                                                     .record = outside && element.repeats()});
     return known;
   };
   project(root, true);

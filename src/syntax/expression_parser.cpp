@@ -207,9 +207,9 @@ Expr ExpressionParser::parsePath() {
 
 StepSyntax ExpressionParser::parseStep(bool descendant) {
   if (descendant ? !isNameStep(peek()) : !isStep(peek())) {
-    failExpected("a name", at(Kind::Number) ? fmt::format("{}; a name that starts with a digit goes in backticks",
-                                                          kDivisionHint)
-                                            : std::string());
+    failExpected("a name", at(Kind::Number)
+                               ? fmt::format("{}; a name that starts with a digit goes in backticks", kDivisionHint)
+                               : std::string());
   }
   StepSyntax step{.axis = descendant ? Axis::Descendant : Axis::Child};
   if (at(".")) step.axis = Axis::Self;
