@@ -44,7 +44,9 @@ struct Lookup::State {
 
 namespace core {
 
-// Throws a definition Error if there is no such file. `kind` is for the message: "map", "structure"...
+bool isDefinitionName(std::string_view path);
+
+// Throws a definition Error if there is no such file, or its name is not that of a `kind`: "map", "structure" or "job".
 std::shared_ptr<const SourceText> requireSource(Library& library, const std::string& path, std::string_view kind);
 std::shared_ptr<const Structure> requireStructure(Library& library, const std::string& path);
 

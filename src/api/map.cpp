@@ -9,9 +9,6 @@ namespace graft {
 namespace {
 
 Map compile(const std::string& path, core::Library library, const std::vector<HostFunction>& functions) {
-  if (path.ends_with(".structure") || !core::formatOfExtension(path).empty()) {
-    core::failUsage(path + " is not a map", "name the map first, as in `graft run orders.map orders.xml`");
-  }
   const auto source = core::requireSource(library, path, "map");
   return Map(std::make_shared<const Map::State>(source, library, core::registryWith(functions)));
 }

@@ -19,7 +19,7 @@ FunctionHelp helpFor(const core::Function& function) {
 }
 
 void requireDefinitionName(const std::string& path) {
-  if (path.ends_with(".structure") || path.ends_with(".map") || path.ends_with(".job")) return;
+  if (core::isDefinitionName(path)) return;
   core::failUsage(path + " is not a definition", "the name of one ends in .structure, .map or .job");
 }
 

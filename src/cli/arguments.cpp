@@ -1,11 +1,19 @@
 #include "cli/arguments.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace graft::cli {
 
 void refuse(std::string message, std::string hint) {
   throw Error(Fault::Definition, Diagnostic{.message = std::move(message), .hint = std::move(hint)});
+}
+
+void protect(const std::vector<std::string>& read, const std::string& path, const std::string& option) {
+  std::error_code missing;
+  if (path.empty() || !std::filesystem::is_regular_file(path, missing)) return;
+  const auto isIt = [&](const std::string& file) { return std::filesystem::equivalent(file, path, missing); };
+  if (std::any_of(read.begin(), read.end(), isIt)) refuse(option + " would overwrite " + path + ", which is read");
 }
 
 std::vector<Input> inputsFor(const std::vector<std::string>& files, const std::string& format) {

@@ -42,6 +42,9 @@ std::optional<int> parseArguments(int count, char** words, Arguments& arguments)
 
 [[noreturn]] void refuse(std::string message, std::string hint = {});
 
+// Refuses a `path` that is one of the files `read`. `option` is the one that names it.
+void protect(const std::vector<std::string>& read, const std::string& path, const std::string& option);
+
 // The files in the --from format. None, or `-`, is standard input.
 std::vector<Input> inputsFor(const std::vector<std::string>& files, const std::string& format);
 // An empty path, or `-`, is standard output.

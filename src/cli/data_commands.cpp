@@ -72,6 +72,9 @@ Output branchOutput(const std::string& text, const Arguments& arguments) {
 // Adds what run and convert share to `options`, runs, and says what came of it.
 int runAndTell(const Arguments& arguments, const std::vector<Output>& outputs, RunOptions& options,
                const std::function<Report()>& run) {
+  protect(arguments.files, arguments.rejects, "--rejects");
+  protect(arguments.files, arguments.report, "--report");
+  for (const Output& output : outputs) protect({arguments.subject, arguments.structure}, output.name, "-o");
   options.settings = arguments.settings;
   options.validate = arguments.validate;
   if (!arguments.rejects.empty()) {

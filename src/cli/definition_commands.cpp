@@ -17,10 +17,7 @@ int print(std::string_view text) {
 }
 
 int save(const Draft& draft, const Arguments& arguments) {
-  for (const std::string& file : arguments.files) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(file, arguments.output, missing)) refuse("-o would overwrite the input " + file);
-  }
+  protect(arguments.files, arguments.output, "-o");
   show(draft.warnings);
   writeText(outputFor(arguments.output), draft.text);
   return kDone;

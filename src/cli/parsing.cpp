@@ -181,7 +181,11 @@ std::optional<int> parseArguments(int count, char** words, Arguments& arguments)
     return kBadUsage;
   }
   try {
-    app.parse(count, words);
+    if (first == "help") {
+      app.parse(std::string(count > 2 ? words[2] : "") + " --help");
+    } else {
+      app.parse(count, words);
+    }
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
