@@ -1,8 +1,10 @@
 import csv
+from collections.abc import Iterator
+from typing import Any
 
 from python_calamine import CalamineWorkbook
 
-rows = CalamineWorkbook.from_path("in.xlsx").get_sheet_by_index(0).iter_rows()
+rows: Iterator[list[Any]] = CalamineWorkbook.from_path("in.xlsx").get_sheet_by_index(0).iter_rows()
 with open("out.csv", "w", encoding="utf-8", newline="") as out:
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(next(rows))
