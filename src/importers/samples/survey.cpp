@@ -9,6 +9,8 @@ namespace {
 
 // An object with more names than this is keyed by ids.
 constexpr std::size_t kMostNames = 1000;
+// The items of a top-level array are rows, which may be as wide as a sheet.
+constexpr std::size_t kMostColumns = 16'384;
 // A name that nests in itself this deep is recursive. Ordinary documents have an `Id` in an `Id`.
 constexpr int kRecursiveDepth = 4;
 // Past this many paths, what lies below new ones is carried as `any`.
@@ -55,7 +57,8 @@ Member& Survey::memberFor(Findings& parent, const Name& name, bool attribute) {
     if (hasName(*found->second, name, attribute)) return *found->second;
   }
   if (!name.uri.empty()) prefixes_.emplace(name.uri, name.prefix);
-  if (!settings_.tabular && !attribute && parent.members.size() >= kMostNames) return othersOf(parent);
+  const std::size_t most = &parent == root_.items.get() ? kMostColumns : kMostNames;
+  if (!settings_.tabular && !attribute && parent.members.size() >= most) return othersOf(parent);
   return addMember(parent, name, attribute);
 }
 

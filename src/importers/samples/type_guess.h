@@ -14,11 +14,15 @@ namespace graft::core {
 
 class TypeGuess {
  public:
-  struct Candidate {
+  // A type and its spelling. There are few, and they are made once.
+  struct Reading {
     Type type = Type::None;
     Spelling spelling;
     std::map<std::string, std::string> options;
     bool monthFirst = false;
+  };
+  struct Candidate {
+    const Reading* reading = nullptr;
     bool writesBack = true;
   };
 
