@@ -11,15 +11,22 @@ find_package(ZLIB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(graft_packages REQUIRED IMPORTED_TARGET re2 libzip libisal)
 
-# The command line takes Xerces from its archive, where there is one: see src/cli/no_network.cpp.
-find_library(GRAFT_XERCES_ARCHIVE libxerces-c.a)
-add_library(graft_xerces_archive INTERFACE)
-if(GRAFT_XERCES_ARCHIVE)
-  target_link_libraries(graft_xerces_archive INTERFACE ${GRAFT_XERCES_ARCHIVE} ICU::uc ICU::data)
+# The command line starts in half the time with Xerces and ICU from their archives, where the system has those.
+set(graft_archives)
+foreach(name xerces-c icui18n icuuc icudata)
+  find_library(GRAFT_ARCHIVE_${name} lib${name}.a)
+  list(APPEND graft_archives ${GRAFT_ARCHIVE_${name}})
+endforeach()
+add_library(graft_archives INTERFACE)
+if(NOT graft_archives MATCHES NOTFOUND)
+  set(graft_has_archives ON)
+  target_link_libraries(graft_archives INTERFACE ${graft_archives} ${CMAKE_DL_LIBS})
 endif()
-set(xerces $<IF:$<BOOL:$<TARGET_PROPERTY:GRAFT_STATIC_XERCES>>,graft_xerces_archive,XercesC::XercesC>)
+add_library(graft_shared_objects INTERFACE)
+target_link_libraries(graft_shared_objects INTERFACE XercesC::XercesC ICU::i18n ICU::uc ICU::data)
+set(xerces_and_icu $<IF:$<BOOL:$<TARGET_PROPERTY:GRAFT_USES_ARCHIVES>>,graft_archives,graft_shared_objects>)
 
 add_library(graft_libraries INTERFACE)
 target_link_libraries(graft_libraries INTERFACE
-  Threads::Threads fmt::fmt ICU::i18n ICU::uc ICU::data pugixml::pugixml simdjson::simdjson TBB::tbb
-  ${xerces} ZLIB::ZLIB nlohmann_json::nlohmann_json PkgConfig::graft_packages)
+  Threads::Threads fmt::fmt pugixml::pugixml simdjson::simdjson TBB::tbb
+  ${xerces_and_icu} ZLIB::ZLIB nlohmann_json::nlohmann_json PkgConfig::graft_packages)
