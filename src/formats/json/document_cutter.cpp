@@ -54,6 +54,14 @@ std::string_view keyAtEnd(std::string_view text) {
   return {text.data() + quote, text.size() - quote + 1};
 }
 
+// Text of another format may have no bracket or comma to give it away, and should not be read to the limit on size.
+constexpr std::size_t kPatience = std::size_t{1} << 20;
+
+bool startsAsJson(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return first == std::string_view::npos || text.find_first_of("{[\"-0123456789tfn", first) == first;
+}
+
 class DocumentCutter : public Cutter {
  public:
   DocumentCutter(BatchFiller filler, const Binding& root) : filler_(std::move(filler)), root_(root) {}
@@ -68,6 +76,7 @@ class DocumentCutter : public Cutter {
     for (std::size_t block = 0;; block += PunctuationScanner::kBlockBytes) {
       if (batch.text.size() < block + PunctuationScanner::kBlockBytes) filler_.extend(batch);
       if (block >= batch.text.size() || batch.context) return true;
+      if (block == kPatience && batch.first && !startsAsJson(batch.text.view())) return true;
       if (!follow(scanner.scan(batch.text.data() + block, batch.text.size() - block), block, batch)) return true;
     }
   }
