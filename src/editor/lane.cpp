@@ -18,7 +18,7 @@ std::string Lane::run(std::optional<std::chrono::seconds> limit, const Work& wor
   *cancelled = true;
   result.wait();
   throw Error(
-      Fault::Cancelled,
+      Fault::Definition,
       Diagnostic{.message = "the preview was stopped after " + std::to_string(limit->count()) + " seconds",
                  .hint = "a loop may make far more than was meant, or a lookup be very large; Run has no limit"});
 }
