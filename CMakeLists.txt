@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Graft VERSION 0.1.0 DESCRIPTION "Maps data between XML, CSV, JSON and Excel" LANGUAGES CXX)
 
 option(GRAFT_PROGRAMS "Build the command line and the editor" ${PROJECT_IS_TOP_LEVEL})
+option(GRAFT_PYTHON "Build the Python package, if pybind11 is there" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_UNITY "Compile each folder as one unit, which is quicker from clean" ON)
@@ -54,6 +55,10 @@ add_dependencies(graft_library graft_core)
 
 if(GRAFT_PROGRAMS)
   include(cmake/Programs.cmake)
+endif()
+
+if(GRAFT_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(GRAFT_INSTALL)

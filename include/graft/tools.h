@@ -60,6 +60,9 @@ GRAFT_API std::vector<FunctionHelp> listFunctions();
 /// One of them, whatever the case of its name.
 GRAFT_API FunctionHelp describeFunction(const std::string& name);
 
+/// The files that Input::files reads for a file, folder or pattern, in order.
+GRAFT_API std::vector<std::string> listFiles(const std::string& pattern);
+
 /// The whole text of a definition file.
 GRAFT_API std::string readText(const std::string& path);
 /// Writes `text` as a run would: a file appears whole or not at all.

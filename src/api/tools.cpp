@@ -7,6 +7,7 @@
 #include "api/host_functions.h"
 #include "api/output_sinks.h"
 #include "diagnostics/fail.h"
+#include "io/paths.h"
 #include "syntax/printing.h"
 
 namespace graft {
@@ -110,6 +111,8 @@ FunctionHelp describeFunction(const std::string& name) {
   const std::string near = core::suggestName(name, names);
   core::failUsage("there is no function `" + name + "`", near.empty() ? "`graft functions` lists them" : near);
 }
+
+std::vector<std::string> listFiles(const std::string& pattern) { return core::inputFiles(pattern); }
 
 std::string readText(const std::string& path) {
   std::optional<std::string> text = core::readDefinitionFile(path);

@@ -185,14 +185,18 @@ std::vector<FilePart> Engine::split(const FormattedInput& input, std::uint64_t p
                          .rejects = true,
                          .contextIsUnit = true});
   const std::shared_ptr<const Reader> reader = reading.reader(input.format);
+  // A byte order mark overrides the format's encoding, so each part needs it.
+  std::string mark(3, '\0');
+  readFully(*input.input->open(), mark.data(), mark.size());
+  if (mark != "\xEF\xBB\xBF") mark.clear();
   Document document(input.input->name(), 0);
   const std::unique_ptr<Cutter> cutter =
-      reader->plan->open(*input.input, document, std::min<std::uint64_t>(partBytes, RunSettings().batchBytes));
+      reader->plan->open(*input.input, document, std::clamp<std::uint64_t>(partBytes, 1, RunSettings().batchBytes));
   std::vector<FilePart> parts;
   for (Batch batch; !plan.records.children.empty() && cutter->next(batch);) {
     if (!batch.offset) return {};
     if (parts.empty() || parts.back().end - parts.back().begin >= partBytes) {
-      parts.push_back({.begin = *batch.offset, .line = batch.line, .opening = batch.opening});
+      parts.push_back({.begin = *batch.offset, .line = batch.line, .opening = mark + batch.opening});
     }
     parts.back().end = *batch.offset + batch.text.size();
     parts.back().closing = batch.closing;

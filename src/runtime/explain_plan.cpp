@@ -136,7 +136,14 @@ std::vector<std::string> reasonsForWholeInput(const Plan& plan) {
     } else if (feed.loop != nullptr && !orderedClauses(*feed.loop).empty()) {
       reasons.push_back("the loop of " + nameOf(feed) + " has " + orderedClauses(*feed.loop) +
                         ", which looks at other records");
+    } else if (feed.loop == nullptr) {
+      reasons.push_back(nameOf(feed) + " is a copy of the input as a whole");
+    } else if (!feed.path.back()->repeats()) {
+      reasons.push_back(nameOf(feed) + " occurs once, so each part would give its own");
     }
+  }
+  if (plan.holdsCollection && plan.held.empty()) {
+    reasons.emplace_back("`.//`, `./*` or a copy can reach anywhere in the input");
   }
   for (const HeldCollection& each : plan.held) {
     reasons.push_back(fmt::format("every {} is needed at once (line {})", pathOf(*each.records->shape.reaches[0]),

@@ -31,6 +31,14 @@ class PartSource final : public Source {
   std::uint64_t end_;
 };
 
+std::int64_t linesIn(std::string_view text) {
+  std::int64_t count = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text.substr(i + 1, 1) != "\n")) ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 MainInputs::MainInputs(const Program& program, const Plan& plan, const RunRequest& request, RunData& data,
@@ -52,7 +60,7 @@ MainInputs::MainInputs(const Program& program, const Plan& plan, const RunReques
   if (request.part) {
     const std::string& opening = request.part->opening;
     documents[0] = &partDocument_.emplace(documents[0]->name, 0);
-    partDocument_->lineShift = request.part->line - 1 - std::count(opening.begin(), opening.end(), '\n');
+    partDocument_->lineShift = std::int64_t{request.part->line} - 1 - linesIn(opening);
   }
   if (plan.outside) {
     gathering.emplace(Gathering{*plan.outside, request.settings, data.memory, warnings, request.previewBytes,

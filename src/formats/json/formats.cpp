@@ -16,37 +16,43 @@ std::string readEncoding(OptionReader& options) {
   return encoding;
 }
 
+bool readPlain(OptionReader& options) { return options.boolean("plain").value_or(false); }
+
 class JsonFormat : public Format {
  public:
   explicit JsonFormat(OptionReader& options)
-      : indented_(options.boolean("indent").value_or(true)), encoding_(readEncoding(options)) {}
+      : indented_(options.boolean("indent").value_or(true)),
+        plain_(readPlain(options)),
+        encoding_(readEncoding(options)) {}
 
   std::string_view name() const override { return "json"; }
   std::unique_ptr<ReadPlan> readPlan(const Projections& projections) const override {
     return json::documentReadPlan(projections, encoding_);
   }
   std::unique_ptr<WritePlan> writePlan(const Element& root) const override {
-    return json::documentWritePlan(root, indented_, encoding_);
+    return json::documentWritePlan(root, indented_, plain_, encoding_);
   }
 
  private:
   bool indented_;
+  bool plain_;
   std::string encoding_;
 };
 
 class JsonLinesFormat : public Format {
  public:
-  explicit JsonLinesFormat(OptionReader& options) : encoding_(readEncoding(options)) {}
+  explicit JsonLinesFormat(OptionReader& options) : plain_(readPlain(options)), encoding_(readEncoding(options)) {}
 
   std::string_view name() const override { return "jsonl"; }
   std::unique_ptr<ReadPlan> readPlan(const Projections& projections) const override {
     return json::linesReadPlan(projections, encoding_);
   }
   std::unique_ptr<WritePlan> writePlan(const Element& root) const override {
-    return json::linesWritePlan(root, encoding_);
+    return json::linesWritePlan(root, plain_, encoding_);
   }
 
  private:
+  bool plain_;
   std::string encoding_;
 };
 

@@ -65,15 +65,15 @@ void Layout::string(std::string_view text) {
 void Layout::value(const Value& value, const Spelling& spelling) {
   if (value.isText()) return string(value.text());
   if (value.missing()) return word("null");
+  static const Spelling plain;
   if (value.isMoment()) {
     scratch_.clear();
-    appendValue(scratch_, value, spelling);
+    appendValue(scratch_, value, style_.plain ? plain : spelling);
     return string(scratch_.view());
   }
   if (value.kind() == Value::Kind::Double && !std::isfinite(value.real())) {
     failValue("JSON has no such number", toText(value), "make the element a string");
   }
-  static const Spelling plain;
   appendValue(out_, value, plain);
   endItem();
 }

@@ -15,6 +15,7 @@ namespace graft::core::json {
 struct Style {
   bool indented = false;
   bool lines = false;
+  bool plain = false;        // nothing keeps the spelling of the structure or of the input
   std::size_t wrappers = 0;  // in JSON Lines: how many elements stand around the lines, and are not written
 };
 

@@ -106,7 +106,9 @@ class JsonWritePlan : public WritePlan {
   ChildOrder childOrder() const override {
     return keys_.textWithAttributes ? ChildOrder::AttributesFirst : ChildOrder::Structure;
   }
-  bool mirrors(std::string_view format) const override { return format == "json" || format == "jsonl"; }
+  bool mirrors(std::string_view format) const override {
+    return !style_.plain && (format == "json" || format == "jsonl");
+  }
   // Children of one name share an array, wherever they stand.
   bool copiesWhole(std::string_view format) const override { return format == "xml"; }
 
@@ -145,14 +147,14 @@ void checkAlone(const Element& wrapper, const Element& inner) {
 
 }  // namespace
 
-std::unique_ptr<WritePlan> documentWritePlan(const Element& root, bool indented, std::string encoding) {
-  return std::make_unique<JsonWritePlan>(root, Style{.indented = indented}, std::move(encoding));
+std::unique_ptr<WritePlan> documentWritePlan(const Element& root, bool indented, bool plain, std::string encoding) {
+  return std::make_unique<JsonWritePlan>(root, Style{.indented = indented, .plain = plain}, std::move(encoding));
 }
 
-std::unique_ptr<WritePlan> linesWritePlan(const Element& root, std::string encoding) {
+std::unique_ptr<WritePlan> linesWritePlan(const Element& root, bool plain, std::string encoding) {
   const std::vector<const Element*> path = pathToLines(root);
   for (std::size_t i = 1; i < path.size(); ++i) checkAlone(*path[i - 1], *path[i]);
-  const Style style{.lines = true, .wrappers = path.empty() ? 0 : path.size() - 1};
+  const Style style{.lines = true, .plain = plain, .wrappers = path.empty() ? 0 : path.size() - 1};
   return std::make_unique<JsonWritePlan>(root, style, std::move(encoding));
 }
 

@@ -8,7 +8,7 @@
 
 namespace graft::core::json {
 
-std::unique_ptr<WritePlan> documentWritePlan(const Element& root, bool indented, std::string encoding);
-std::unique_ptr<WritePlan> linesWritePlan(const Element& root, std::string encoding);
+std::unique_ptr<WritePlan> documentWritePlan(const Element& root, bool indented, bool plain, std::string encoding);
+std::unique_ptr<WritePlan> linesWritePlan(const Element& root, bool plain, std::string encoding);
 
 }  // namespace graft::core::json

@@ -121,7 +121,7 @@ class TableWriter final : public Writer {
   // The one way to keep a subtree of unknown shape in a cell.
   std::string_view asJson(const Node& node) {
     static const Element root{.content = anyElement().content};
-    static const std::unique_ptr<WritePlan> plan = json::documentWritePlan(root, false, {});
+    static const std::unique_ptr<WritePlan> plan = json::documentWritePlan(root, false, false, {});
     const std::unique_ptr<Writer> writer = plan->writer();
     writer->copy(root, node);
     return scratch_.copy(ascii::trimmed(writer->out.view()));
