@@ -35,6 +35,9 @@ endif()
 add_executable(embedding_example ${PROJECT_SOURCE_DIR}/examples/embedding/main.cpp)
 target_link_libraries(embedding_example PRIVATE graft::graft)
 
+add_executable(message_calls ${PROJECT_SOURCE_DIR}/bench/messages/calls.cpp)
+target_link_libraries(message_calls PRIVATE graft::graft)
+
 if(TARGET graft)
   add_test(NAME cases COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cases/run --graft $<TARGET_FILE:graft>)
 endif()

@@ -232,9 +232,9 @@ class GRAFT_API Map {
   /// What fromTexts needs to make this map again, elsewhere.
   Definitions definitions() const;
 
-  /// Why mapping parts or files one by one would not give the result of mapping them together: a sentence for each
-  /// reason, such as a sort or a total. None if it would.
-  std::vector<std::string> needsWholeInput(const std::string& branch = {}) const;
+  /// Why mapping a file's parts, or `severalFiles`, one by one would not give the result of mapping them together: a
+  /// sentence for each reason, such as a sort or a total. None if it would.
+  std::vector<std::string> needsWholeInput(const std::string& branch = {}, bool severalFiles = false) const;
   /// Pieces of about `partBytes` that together hold each record once. None if the input cannot be cut by bytes.
   std::vector<Part> split(const Input& input, std::uint64_t partBytes) const;
 

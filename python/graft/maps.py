@@ -135,9 +135,9 @@ class Map:
         """The path and the texts that `from_texts` needs to make this map again."""
         return self._native.definitions()
 
-    def needs_whole_input(self, branch: str = "") -> list[str]:
+    def needs_whole_input(self, branch: str = "", several_files: bool = False) -> list[str]:
         """Each reason why mapping parts or files one by one would not give the result of mapping them together."""
-        return self._native.needs_whole_input(branch)
+        return self._native.needs_whole_input(branch, several_files)
 
     def split(self, file: Source, part_bytes: int) -> list[Part]:
         """Parts of about that size which together hold each record once, or none if the file cannot be cut."""

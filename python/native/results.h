@@ -25,7 +25,7 @@ template <typename Item>
 py::object toPython(const std::vector<Item>& items) {
   py::list list;
   for (const Item& item : items) list.append(toPython(item));
-  return std::move(list);
+  return list;
 }
 
 // A type by its name in a structure.

@@ -111,8 +111,8 @@ Definitions Map::definitions() const {
   return definitions;
 }
 
-std::vector<std::string> Map::needsWholeInput(const std::string& branch) const {
-  return state_->engine.needsWholeInput(state_->branchNamed(branch));
+std::vector<std::string> Map::needsWholeInput(const std::string& branch, bool severalFiles) const {
+  return state_->engine.needsWholeInput(state_->branchNamed(branch), severalFiles);
 }
 
 std::vector<Part> Map::split(const Input& input, std::uint64_t partBytes) const {

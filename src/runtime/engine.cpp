@@ -173,8 +173,8 @@ std::string Engine::explain() const {
          explainStatements(program());
 }
 
-std::vector<std::string> Engine::needsWholeInput(const Element* branch) const {
-  return reasonsForWholeInput(state_->plan({.outputs = {{branch, &rootFor(branch)}}}));
+std::vector<std::string> Engine::needsWholeInput(const Element* branch, bool severalFiles) const {
+  return reasonsForWholeInput(state_->plan({.outputs = {{branch, &rootFor(branch)}}, .severalInputs = severalFiles}));
 }
 
 std::vector<FilePart> Engine::split(const FormattedInput& input, std::uint64_t partBytes) const {

@@ -154,6 +154,9 @@ std::vector<std::string> reasonsForWholeInput(const Plan& plan) {
         fmt::format("the statement on line {} does not loop over the input's records, so each part would repeat it",
                     each->span.place().line));
   }
+  if (reasons.empty() && plan.key.severalInputs && plan.needsAllRoots) {
+    reasons.emplace_back("a path outside the loops reads all the files together");
+  }
   return reasons;
 }
 

@@ -101,7 +101,7 @@ class Engine {
   std::string explain() const;
   // Why the results of pieces or separate files cannot simply be put one after the other, for this branch (null: all);
   // one sentence for each reason, and none if they can.
-  std::vector<std::string> needsWholeInput(const Element* branch) const;
+  std::vector<std::string> needsWholeInput(const Element* branch, bool severalFiles) const;
   // Pieces of about `partBytes` that together hold each record once. None if the input cannot be split by bytes.
   std::vector<FilePart> split(const FormattedInput& input, std::uint64_t partBytes) const;
 

@@ -110,3 +110,10 @@ def test_only_the_branch_that_needs_the_whole_input_says_so():
         "big for order where id > 3 { * }\nrest for order otherwise { * }\nn = Count(order)", output="o as json"
     )
     assert [bool(map.needs_whole_input(branch)) for branch in ("big", "rest", "n", "")] == [False, False, True, True]
+
+
+def test_a_header_read_outside_the_loop_belongs_to_no_one_file():
+    structure = "file { title string; item 0..* int32 }"
+    outside = make_map("let $title = First(title)\nrow for item { title = $title }", structure)
+    assert not outside.needs_whole_input() and outside.needs_whole_input(several_files=True)
+    assert not make_map("row for item { title = /title }", structure).needs_whole_input(several_files=True)

@@ -50,10 +50,10 @@ def read(
     """
     root = map.shape(branch)
     record = record_field(root)
-    if not per_file:
-        one_row = [] if record else [f"`{root.name}` would be one row, as it is more than a list of records"]
-        hint = [f"{reason} (name one of the branches {map.branches})" for reason in one_row if not branch]
-        refuse_in_pieces(map.definitions()[0], map.needs_whole_input(branch) or hint or one_row)
+    if record is None and not per_file:
+        advice = "" if branch else f" (name one of its branches: {', '.join(map.branches)})"
+        reason = f"`{root.name}` is more than a list of records, so all of it would be one row{advice}"
+        refuse_in_pieces(map, (map.needs_whole_input(branch) if branch else []) or [reason])
     record = record or root
     kind = type_of(record)
     value_column = "" if isinstance(kind, types.StructType) else record.name
@@ -64,7 +64,7 @@ def read(
         schema.add(rejects_column, REJECT_TYPE)
 
     shipped = spark.sparkContext.broadcast(Shipment(map, parameters, lookups))
-    pieces = plan(spark.sparkContext, shipped, inputs, part_bytes, per_file)
+    pieces = plan(spark.sparkContext, shipped, inputs, branch, part_bytes, per_file)
     rows = pieces.flatMap(lambda piece: _rows(shipped.value, piece, branch, value_column, rejects_column))
     return spark.createDataFrame(rows, schema, verifySchema=False)  # type: ignore[type-var,unused-ignore]
 

@@ -14,7 +14,7 @@ from graft._arguments import MapOptions, Output, Sources
 from graft._values import Value
 from graft.maps import Map
 from graft.results import Report
-from graft.spark.planning import PART_BYTES, Files, Piece, plan, refuse_in_pieces
+from graft.spark.planning import PART_BYTES, Files, Piece, plan
 from graft.spark.shipment import Shipment
 
 # Spark and Hadoop pass over names that start with `_` when they read a folder.
@@ -72,8 +72,6 @@ def write(
     A data error fails the job, unless `rejects` is on: then the record goes to a file in `_rejects`.
     """
     started = time.monotonic()
-    if not per_file:
-        refuse_in_pieces(map.definitions()[0], map.needs_whole_input(branch))
     format = format or map.output_format
     extension = re.match(r"\s*(\w+)", format)
     if not extension:
@@ -85,7 +83,7 @@ def write(
         raise FileExistsError(f"{target} is not empty: remove it, or name another folder")
 
     shipped = spark.sparkContext.broadcast(Shipment(map, parameters, lookups))
-    pieces = plan(spark.sparkContext, shipped, inputs, part_bytes, per_file)
+    pieces = plan(spark.sparkContext, shipped, inputs, branch, part_bytes, per_file)
     (target / _ATTEMPTS).mkdir(parents=True)
     try:
         attempts = pieces.map(lambda piece: _attempt(shipped.value, piece, target, branch, format, rejects)).collect()

@@ -9,6 +9,7 @@ from pyspark import RDD, Broadcast, SparkContext
 
 from graft import _native
 from graft._arguments import Input, Path, native_sources
+from graft.maps import Map
 from graft.results import DefinitionError, Diagnostic, FileError, Part, Place
 from graft.spark.shipment import Shipment
 
@@ -28,10 +29,10 @@ class NeedsWholeInput(DefinitionError):
     """The map's result would be wrong if its input were mapped in pieces."""
 
 
-def refuse_in_pieces(map_path: str, reasons: list[str]) -> None:
+def refuse_in_pieces(map: Map, reasons: list[str]) -> None:
     if reasons:
         message = "this map cannot run in pieces: " + "; ".join(reasons)
-        raise NeedsWholeInput([Diagnostic(Place(map_path), message, _IN_SPARK)])
+        raise NeedsWholeInput([Diagnostic(Place(map.definitions()[0]), message, _IN_SPARK)])
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _pieces(context: SparkContext, shipped: "Broadcast[Shipment]", files: list[F
 
 
 def plan(
-    context: SparkContext, shipped: "Broadcast[Shipment]", inputs: Files, part_bytes: int, per_file: bool
+    context: SparkContext, shipped: "Broadcast[Shipment]", inputs: Files, branch: str, part_bytes: int, per_file: bool
 ) -> "RDD[Piece]":
     """The pieces, in the order of the input."""
     if part_bytes < 1:
@@ -116,6 +117,8 @@ def plan(
         pieces = [Piece((file,)) for file in files]
         tasks = min(len(files), max(context.defaultParallelism, sum(file.size for file in files) // part_bytes))
     else:
+        map = shipped.value.map
+        refuse_in_pieces(map, map.needs_whole_input(branch, several_files=len(files) > 1))
         pieces = _pieces(context, shipped, files, part_bytes)
         tasks = len(pieces)
     return context.parallelize(pieces, tasks)
