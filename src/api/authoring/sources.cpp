@@ -4,25 +4,59 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <mutex>
 
 #include "diagnostics/fail.h"
 #include "syntax/printing.h"
 
 namespace graft::authoring {
+namespace {
+
+struct Checked {
+  std::shared_ptr<const core::Program> program;
+  core::Mistakes mistakes;
+  std::map<std::string, std::optional<std::string>> files;  // that it depends on, also by their absence
+};
+
+class RecentChecks {
+ public:
+  std::vector<std::shared_ptr<const Checked>> all() {
+    const std::lock_guard lock(mutex_);
+    return checks_;
+  }
+
+  void add(Checked checked) {
+    const std::lock_guard lock(mutex_);
+    checks_.insert(checks_.begin(), std::make_shared<const Checked>(std::move(checked)));
+    checks_.resize(std::min(checks_.size(), kKept));
+  }
+
+ private:
+  static constexpr std::size_t kKept = 4;
+
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<const Checked>> checks_;
+};
+
+RecentChecks recentChecks;
+
+}  // namespace
 
 Sources::Sources(const Subject& subject)
     : folder_(subject.folder), drafts_(subject.drafts), path_(folder_.locate(subject.path)), library_(reader()) {}
 
+std::optional<std::string> Sources::read(const std::string& path) {
+  // The search for a name goes on above the folder, so this is no error yet.
+  if (!folder_.holds(path)) {
+    outside_.push_back(path);
+    return std::nullopt;
+  }
+  const auto draft = drafts_.find(folder_.shorten(path));
+  return draft == drafts_.end() ? core::readDefinitionFile(folder_.locate(path)) : draft->second;
+}
+
 core::DefinitionReader Sources::reader() {
-  return [this](const std::string& path) -> std::optional<std::string> {
-    // The search for a name goes on above the folder, so this is no error yet.
-    if (!folder_.holds(path)) {
-      outside_.push_back(path);
-      return std::nullopt;
-    }
-    const auto draft = drafts_.find(folder_.shorten(path));
-    return draft == drafts_.end() ? core::readDefinitionFile(folder_.locate(path)) : draft->second;
-  };
+  return [this](const std::string& path) { return path == path_ ? read(path) : read_[path] = read(path); };
 }
 
 std::shared_ptr<const core::SourceText> Sources::own() {
@@ -46,7 +80,17 @@ std::shared_ptr<const core::Structure> Sources::structure(const std::string& pat
 
 std::shared_ptr<const core::Program> Sources::check(std::shared_ptr<const core::SourceText> map,
                                                     core::Mistakes& mistakes) {
-  return core::checkMap(std::move(map), library_, core::Registry::builtIn(), mistakes);
+  const auto unchanged = [&](const auto& file) { return read(file.first) == file.second; };
+  for (const std::shared_ptr<const Checked>& known : recentChecks.all()) {
+    const core::SourceText& source = *known->program->syntax.source;
+    if (source.name != map->name || source.text != map->text) continue;
+    if (!std::all_of(known->files.begin(), known->files.end(), unchanged)) continue;
+    mistakes = known->mistakes;
+    return known->program;
+  }
+  std::shared_ptr<const core::Program> program = core::checkMap(std::move(map), library_, core::Registry::builtIn(), mistakes);
+  recentChecks.add({program, mistakes, read_});
+  return program;
 }
 
 std::string Sources::referenceTo(const std::string& structure) {

@@ -33,6 +33,7 @@ class Sources {
   std::shared_ptr<const core::SourceText> standIn(std::string text) const;
   // Throws its mistakes.
   std::shared_ptr<const core::Structure> structure(const std::string& path);
+  // The last few programs are kept, since one edit is followed by several questions about the same texts.
   std::shared_ptr<const core::Program> check(std::shared_ptr<const core::SourceText> map, core::Mistakes& mistakes);
 
   // How the subject names that structure file: by its name if that finds it, else by its path.
@@ -43,9 +44,12 @@ class Sources {
   Diagnostic shown(Diagnostic diagnostic) const;
 
  private:
+  std::optional<std::string> read(const std::string& path);
+
   const Folder& folder_;
   const std::map<std::string, std::string>& drafts_;
   std::string path_;
+  std::map<std::string, std::optional<std::string>> read_;  // what the reader has given, but for the subject
   std::vector<std::string> outside_;  // the paths that the reader has refused
   core::Library library_;
 };

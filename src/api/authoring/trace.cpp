@@ -44,8 +44,11 @@ class Recording {
     const core::Engine engine(editor.survey().program, true);
     core::RunRequest request = requestFor(engine, editor.sources().folder(), trial);
     Nowhere nowhere;
-    const Element& root = engine.rootFor(nullptr);
-    request.destinations.push_back({nullptr, core::FormatChoice().choose("json", "")->writePlan(root), &nowhere});
+    // The other branches have no bearing on this one's values.
+    const Element* branch = site.target.elements.size() > 1 ? site.target.elements[1] : nullptr;
+    if (branch != nullptr && branch->attribute) branch = nullptr;
+    const auto json = core::FormatChoice().choose("json", "");
+    request.destinations.push_back({branch, json->writePlan(engine.rootFor(branch)), &nowhere});
     request.previewBytes = kPreviewBytes;
     request.reject = [](const core::Reject&) {};
     using Position = std::tuple<std::uint16_t, std::uint32_t, std::uint32_t>;

@@ -155,6 +155,13 @@ TEST_CASE("a drop mends what a changed structure broke, and keeps the rest") {
         "order/id = 1\norder { total = 2 }");
 }
 
+TEST_CASE("the same map is described anew when a structure has changed") {
+  Subject map = mapOf("batch = batch");
+  CHECK_FALSE(describe(map).links.front().broken);
+  map.drafts["in.structure"] = "in { lot string }";
+  CHECK(describe(map).links.front().broken);
+}
+
 TEST_CASE("completion knows where the expression stands") {
   const auto offered = [](const std::optional<Spot>& spot, const std::string& before) {
     std::string names;
