@@ -28,6 +28,7 @@ constexpr Slot kNoSlot = UINT32_MAX;
 struct Reach {
   const Element* element = nullptr;
   Reach* parent = nullptr;
+  std::uint32_t number = 0;                  // its index in Program::reaches; those that a plan makes follow
   std::map<std::uint32_t, Reach*> children;  // by Element::index
   int lookup = -1;                           // which lookup it is in; -1 for the main input
   bool whole = false;                        // anything below may be read

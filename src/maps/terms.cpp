@@ -99,7 +99,8 @@ Body* TermMaker::makeBody(const Content* content) {
 }
 
 Reach* TermMaker::makeReach(const Element& element, int lookup) {
-  return &program_.reaches.emplace_back(Reach{.element = &element, .lookup = lookup});
+  const auto number = static_cast<std::uint32_t>(program_.reaches.size());
+  return &program_.reaches.emplace_back(Reach{.element = &element, .number = number, .lookup = lookup});
 }
 
 Reach* TermMaker::reachChild(Reach& parent, const Element& element) {

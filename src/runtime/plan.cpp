@@ -189,7 +189,8 @@ class Planner {
     Feed feed{.kind = Feed::Kind::Mirror, .production = &production, .path = path_};
     Reach* above = nullptr;
     for (const Reach* step : wayTo(original->shape.reaches[0])) {
-      Reach* reach = &plan_.ownReaches.emplace_back(Reach{.element = step->element, .parent = above});
+      const auto number = static_cast<std::uint32_t>(program_.reaches.size() + plan_.ownReaches.size());
+      Reach* reach = &plan_.ownReaches.emplace_back(Reach{step->element, above, number});
       if (above != nullptr) above->children[step->element->index] = reach;
       feed.way.push_back(above = reach);
     }

@@ -1,6 +1,7 @@
 #include "runtime/reading.h"
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
 namespace graft::core {
@@ -109,19 +110,31 @@ class ProjectionBuilder {
 
 }  // namespace
 
+void ReachSet::insert(const Reach* reach) {
+  if (reach->number >= members_.size()) members_.resize(reach->number + 1);
+  members_[reach->number] = 1;
+}
+
+void ReachSet::insert(const ReachSet& other) {
+  members_.resize(std::max(members_.size(), other.members_.size()));
+  std::transform(other.members_.begin(), other.members_.end(), members_.begin(), members_.begin(), std::bit_or<>());
+}
+
 void Demand::note(const Term& term) {
   using Kind = Term::Kind;
   if (term.kind != Kind::Child && term.kind != Kind::Descendant && term.kind != Kind::Parent &&
       term.kind != Kind::Root && term.kind != Kind::Lookup && term.kind != Kind::Records) {
     return;
   }
-  touched.insert(term.shape.reaches.begin(), term.shape.reaches.end());
-  if (term.kind == Kind::Child) stepped.insert(term.shape.reaches.begin(), term.shape.reaches.end());
+  for (const Reach* reach : term.shape.reaches) {
+    touched.insert(reach);
+    if (term.kind == Kind::Child) stepped.insert(reach);
+  }
 }
 
 void Demand::add(const Demand& other) {
-  stepped.insert(other.stepped.begin(), other.stepped.end());
-  touched.insert(other.touched.begin(), other.touched.end());
+  stepped.insert(other.stepped);
+  touched.insert(other.touched);
 }
 
 const RecordTree* RecordTree::child(const Element* wanted) const {

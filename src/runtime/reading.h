@@ -13,10 +13,20 @@
 
 namespace graft::core {
 
+class ReachSet {
+ public:
+  bool contains(const Reach* reach) const { return reach->number < members_.size() && members_[reach->number] != 0; }
+  void insert(const Reach* reach);
+  void insert(const ReachSet& other);
+
+ private:
+  std::vector<std::uint8_t> members_;  // by Reach::number
+};
+
 // The reaches that the terms of a plan get to.
 struct Demand {
-  std::set<const Reach*> stepped;  // by a step down
-  std::set<const Reach*> touched;  // in any way
+  ReachSet stepped;  // by a step down
+  ReachSet touched;  // in any way
 
   void note(const Term& term);
   void add(const Demand& other);

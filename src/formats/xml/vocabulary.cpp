@@ -25,13 +25,29 @@ void NameTable::add(std::string_view local, Space space, Match match) {
     entry = {key, static_cast<std::uint32_t>(local.size()), space, local.data(), match};
 }
 
+void NameTable::share(const NameTable& other) {
+  wildcard = other.wildcard;
+  entries_ = other.entries_;
+  shift_ = other.shift_;
+}
+
 Vocabulary::Vocabulary(const Projections& projections)
     : projections_(projections),
       children_(projections.all.size()),
       spaces_{{"", kNoSpace}, {kXmlUri, kXmlSpace}, {kXsiUri, kXsiSpace}} {
   addChildren(roots_, {projections.root().element}, {&projections.root()});
+  // In a large schema, many elements have the same content and are read alike.
+  std::map<std::pair<const Content*, std::vector<const Projection*>>, const Children*> made;
   for (const Projection& projection : projections.all) {
-    addChildren(children_[projection.number], projection.element->content->children, projection.children);
+    Children& children = children_[projection.number];
+    const Children* first =
+        made.try_emplace({projection.element->content, projection.children}, &children).first->second;
+    if (first == &children) {
+      addChildren(children, projection.element->content->children, projection.children);
+    } else {
+      children.elements.share(first->elements);
+      children.attributes.share(first->attributes);
+    }
   }
 }
 

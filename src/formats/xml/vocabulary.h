@@ -32,6 +32,8 @@ class NameTable {
   void reserve(std::size_t count);
   // The name's text must outlive the table. Of two matches for one name, the first stays.
   void add(std::string_view local, Space space, Match match);
+  // Makes this empty table give what `other` does, which is complete and outlives it.
+  void share(const NameTable& other);
 
   const Match& find(std::string_view local, Space space) const {
     const Entry& entry = entries_[slotOf(local, keyOf(local), space)];
