@@ -67,8 +67,9 @@ void Task::close() {
     cancelled_ = true;
     changed_.notify_all();
   }
-  const py::gil_scoped_release released;  // a host function may be waiting for it
+  PyThreadState* const state = PyEval_SaveThread();  // a host function may be waiting for the GIL
   thread_.join();
+  PyEval_RestoreThread(state);
 }
 
 }  // namespace graft::python
