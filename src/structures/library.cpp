@@ -91,6 +91,11 @@ std::shared_ptr<const SourceText> Library::find(const Reference& reference, std:
   return nullptr;
 }
 
+void Library::adopt(const Library& other) {
+  sources_.insert(other.sources_.begin(), other.sources_.end());
+  structures_.insert(other.structures_.begin(), other.structures_.end());
+}
+
 bool Library::isLoading(const std::shared_ptr<const SourceText>& source) const {
   const auto found = structures_.find(source);
   return found != structures_.end() && found->second.loading;

@@ -31,6 +31,8 @@ class Library {
   std::shared_ptr<const Structure> structure(const std::shared_ptr<const SourceText>& source, Mistakes& mistakes);
   // Whether the structure is waiting for one that it inherits from.
   bool isLoading(const std::shared_ptr<const SourceText>& source) const;
+  // Takes on what `other` has loaded, for a caller who knows that those files are unchanged.
+  void adopt(const Library& other);
   // Every file read so far, by path.
   const std::map<std::string, std::shared_ptr<const SourceText>>& sources() const { return sources_; }
 

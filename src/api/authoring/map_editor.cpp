@@ -9,12 +9,16 @@
 namespace graft::authoring {
 namespace {
 
-// What a `*` implies for one element, as its own statement.
-Lines statementFor(const Copy& copy) {
+// What a `*` implies for one element, as its own statement. If `opened`, its attributes can be named inside it.
+Lines statementFor(const Copy& copy, bool opened) {
   const std::string name = copy.target.below(copy.target.depth() - 1);
   const std::string path = wayTo(copy.source, copy.scope).path;
   if (copy.target.last().wildcard) core::failUsage("an element named `*` can only be filled by `*`");
-  if (copy.target.content().children.empty()) return {fmt::format("{} = {}", name, path)};
+  const std::vector<const Element*>& children = copy.target.content().children;
+  const bool isValue =
+      !opened && copy.target.content().type != core::Type::None &&
+      std::all_of(children.begin(), children.end(), [](const Element* child) { return child->attribute; });
+  if (isValue || children.empty()) return {fmt::format("{} = {}", name, path)};
   if (copy.target.last().repeats()) return blockOf(fmt::format("{} for {}", name, path), {"*"});
   return blockOf(name, {"* from " + path});
 }
@@ -106,15 +110,15 @@ const Site& MapEditor::hostOf(const Trail& target, const Trail* source) const {
   return *best;
 }
 
-void MapEditor::spellOut(const std::string& element) {
+void MapEditor::spellOut(const std::string& element, bool opened) {
   for (std::size_t depth = 2; depth <= survey_->output(element).depth(); ++depth) {
     const Trail step = survey_->output(element).upTo(depth);
+    const bool entered = opened || depth < survey_->output(element).depth();
     const std::vector<const Site*> sites = survey_->sitesOf(step);
     if (const std::optional<Copy> copy = sites.empty() ? survey_->copyOf(step) : std::nullopt) {
       requireEditable(*copy->star);
-      apply({addingBefore(copy->star->statement->span, statementFor(*copy))});
-    } else if (sites.size() == 1 && sites.front()->is(Statement::Kind::Value) &&
-               depth < survey_->output(element).depth()) {
+      apply({addingBefore(copy->star->statement->span, statementFor(*copy, entered))});
+    } else if (sites.size() == 1 && sites.front()->is(Statement::Kind::Value) && entered) {
       // A value that is to have a neighbour, such as an attribute, becomes a block.
       requireEditable(*sites.front());
       head(*sites.front(), "");
@@ -238,14 +242,14 @@ void MapEditor::disconnect(const Spot& spot) {
   Trail target = survey_->output(spot.element);
   if (!survey_->copyOf(target)) core::failUsage("this element has no mapping of its own to remove");
   // A `*` cannot leave one child out, so it gives way to statements for the others.
-  spellOut(target.upTo(target.depth() - 1).key());
+  spellOut(target.upTo(target.depth() - 1).key(), true);
   target = survey_->output(spot.element);
   const std::optional<Copy> removed = survey_->copyOf(target);
   if (!removed) return;
   requireEditable(*removed->star);
   Lines lines;
   for (const Copy& copy : survey_->copiesBy(*removed->star)) {
-    const Lines kept = copy.target == target ? Lines() : statementFor(copy);
+    const Lines kept = copy.target == target ? Lines() : statementFor(copy, false);
     lines.insert(lines.end(), kept.begin(), kept.end());
   }
   apply({replacingStatement(removed->star->statement->span, lines)});

@@ -27,7 +27,8 @@ class MapEditor {
   // The innermost block that is, or is around, the target. Of several, the one whose loops come nearest to `source`.
   const Site& hostOf(const Trail& target, const Trail* source = nullptr) const;
   // Gives each element on the way to this one, and itself, a statement in place of what a `*` implies.
-  void spellOut(const std::string& element);
+  // If `opened`, the element's own is a block.
+  void spellOut(const std::string& element, bool opened = false);
   // The site of the spot, which is made if there is none, with an empty body or a null value.
   const Site& siteFor(const Spot& spot);
   // Makes the site loop over `source`, and respells the paths inside so that they lead where they did.

@@ -16,6 +16,7 @@ struct Checked {
   std::shared_ptr<const core::Program> program;
   core::Mistakes mistakes;
   std::map<std::string, std::optional<std::string>> files;  // that it depends on, also by their absence
+  core::Library library = core::Library();
 };
 
 class RecentChecks {
@@ -81,15 +82,25 @@ std::shared_ptr<const core::Structure> Sources::structure(const std::string& pat
 std::shared_ptr<const core::Program> Sources::check(std::shared_ptr<const core::SourceText> map,
                                                     core::Mistakes& mistakes) {
   const auto unchanged = [&](const auto& file) { return read(file.first) == file.second; };
-  for (const std::shared_ptr<const Checked>& known : recentChecks.all()) {
+  std::vector<std::shared_ptr<const Checked>> recent = recentChecks.all();
+  std::stable_partition(recent.begin(), recent.end(),
+                        [&](const auto& known) { return known->program->syntax.source->text == map->text; });
+  for (const std::shared_ptr<const Checked>& known : recent) {
     const core::SourceText& source = *known->program->syntax.source;
-    if (source.name != map->name || source.text != map->text) continue;
-    if (!std::all_of(known->files.begin(), known->files.end(), unchanged)) continue;
-    mistakes = known->mistakes;
-    return known->program;
+    if (source.name != map->name || !std::all_of(known->files.begin(), known->files.end(), unchanged)) continue;
+    if (source.text == map->text) {
+      mistakes = known->mistakes;
+      return known->program;
+    }
+    library_.adopt(known->library);
+    read_.insert(known->files.begin(), known->files.end());
+    break;
   }
-  std::shared_ptr<const core::Program> program = core::checkMap(std::move(map), library_, core::Registry::builtIn(), mistakes);
-  recentChecks.add({program, mistakes, read_});
+  std::shared_ptr<const core::Program> program =
+      core::checkMap(std::move(map), library_, core::Registry::builtIn(), mistakes);
+  Checked checked{program, mistakes, read_};
+  checked.library.adopt(library_);
+  recentChecks.add(std::move(checked));
   return program;
 }
 

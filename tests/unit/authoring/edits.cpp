@@ -104,6 +104,15 @@ TEST_CASE("an element that a star fills is spelled out when it is changed") {
         "order/line for order/line {\n  sku = sku\n}\n");
 }
 
+TEST_CASE("a copied element with attributes has a value to edit") {
+  Subject copy = subjectOf("copy.map", "input out\noutput out\norder for order { * }");
+  CHECK(trace(copy, {}, {"/order/total"}, 0).text == "total");
+  CHECK_THAT(applyEdit(copy, {.action = Action::PlaceFunction, .spot = {"/order/total"}, .text = "Abs"}).text,
+             Contains("{ total = Abs(total); * }"));
+  CHECK_THAT(applyEdit(copy, writing("/order/total/@unit", Field::Value, "1")).text,
+             Contains("total {\n  @unit = 1\n  * from total\n}"));
+}
+
 TEST_CASE("a filter is a where or a when") {
   const std::string loop = "order for order as $o sort by @id {}";
   const std::string filtered = "order for order as $o where @id > 1 sort by @id {}";

@@ -52,7 +52,9 @@ function isSmall(tree: Tree): boolean {
 /** The shallowest elements whose name has the last word, and whose path has the others. */
 function search(tree: Tree, query: string): string[] {
   const words = query.toLowerCase().split(/[\s/]+/).filter(Boolean);
-  const named = (member: Member): boolean => member.name.toLowerCase().includes(words.at(-1) ?? "");
+  const last = words.at(-1) ?? "";
+  // The same attributes are all over a large schema, so they must match from their start.
+  const named = ({ name }: Member): boolean => name.toLowerCase().includes(name.startsWith("@") && !last.startsWith("@") ? `@${last}` : last);
   const promising = new Set<number>();
   const leadsOn = (member: Member): boolean => named(member) || promising.has(member.content);
   for (let known = -1; known < promising.size; ) {
