@@ -11,7 +11,9 @@ const goal = 100;
 function readings() {
   const editor = new Editor({ "sample.xml": "<readings>\n" });
   for (const folder of ["structures", "maps"]) {
-    for (const name of folder === "maps" ? ["readings.map"] : ["readings_input.structure", "readings_output.structure"]) {
+    for (const name of folder === "maps"
+      ? ["readings.map"]
+      : ["readings_input.structure", "readings_output.structure"]) {
       copyFileSync(new URL(`../../${folder}/${name}`, import.meta.url), join(editor.folder, name));
     }
   }

@@ -1,4 +1,7 @@
 import javascript from "@eslint/js";
 import globals from "globals";
 
-export default [javascript.configs.recommended, { languageOptions: { globals: { ...globals.node, ...globals.browser } } }];
+export default [
+  javascript.configs.recommended,
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

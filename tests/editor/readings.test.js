@@ -47,7 +47,10 @@ async function makeOutput(editor) {
 }
 
 async function drawMap(editor) {
-  const { page, page: { keyboard } } = editor;
+  const {
+    page,
+    page: { keyboard },
+  } = editor;
   const holds = (path, pattern) => eventually(() => editor.slot(path).innerText(), pattern);
   const apply = async (name, path) => {
     await editor.slot(path).click();
@@ -105,20 +108,36 @@ async function drawMap(editor) {
   await holds("", /-999/);
 }
 
-test("the readings example, from an empty folder, by mouse and keyboard", withEditor({}, async (editor) => {
-  await editor.browse();
-  await importSample(editor);
-  await makeOutput(editor);
-  await drawMap(editor);
-  await eventually(async () => (await editor.page.getByRole("tab").allInnerTexts()).join().replace(/\s+/g, " "), "valid 2,invalid 1,cleansed 3");
-  await editor.save();
+test(
+  "the readings example, from an empty folder, by mouse and keyboard",
+  withEditor({}, async (editor) => {
+    await editor.browse();
+    await importSample(editor);
+    await makeOutput(editor);
+    await drawMap(editor);
+    await eventually(
+      async () => (await editor.page.getByRole("tab").allInnerTexts()).join().replace(/\s+/g, " "),
+      "valid 2,invalid 1,cleansed 3",
+    );
+    await editor.save();
 
-  editor.graft("run", "maps/readings.map", "samples/readings.xml", "-o", "valid=valid.xml", "-o", "invalid=invalid.xml", "-o", "cleansed=cleansed.xml");
-  const written = (name) => editor.read(`${name}.xml`).replace(/<\?.*?\?>|\s+/g, "");
-  const first = reading("2019-01-07T03:25:00", "41.6", "35", "70");
-  const second = (probe) => reading("2019-02-05T00:04:00", "45", probe, "68");
-  const third = reading("2019-12-30T12:40:00", "-3.5", "30.25", "91");
-  assert.equal(written("valid"), `<valid>${first}${third}</valid>`);
-  assert.equal(written("invalid"), `<invalid>${second("N/C")}</invalid>`);
-  assert.equal(written("cleansed"), `<cleansed>${first}${second("-999")}${third}</cleansed>`);
-}));
+    editor.graft(
+      "run",
+      "maps/readings.map",
+      "samples/readings.xml",
+      "-o",
+      "valid=valid.xml",
+      "-o",
+      "invalid=invalid.xml",
+      "-o",
+      "cleansed=cleansed.xml",
+    );
+    const written = (name) => editor.read(`${name}.xml`).replace(/<\?.*?\?>|\s+/g, "");
+    const first = reading("2019-01-07T03:25:00", "41.6", "35", "70");
+    const second = (probe) => reading("2019-02-05T00:04:00", "45", probe, "68");
+    const third = reading("2019-12-30T12:40:00", "-3.5", "30.25", "91");
+    assert.equal(written("valid"), `<valid>${first}${third}</valid>`);
+    assert.equal(written("invalid"), `<invalid>${second("N/C")}</invalid>`);
+    assert.equal(written("cleansed"), `<cleansed>${first}${second("-999")}${third}</cleansed>`);
+  }),
+);

@@ -24,7 +24,9 @@ const bundle = esbuild.buildSync({
 });
 
 function licences() {
-  const packages = Object.keys(bundle.metafile.inputs).map((path) => /node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1]);
+  const packages = Object.keys(bundle.metafile.inputs).map(
+    (path) => /node_modules\/((@[^/]+\/)?[^/]+)/.exec(path)?.[1],
+  );
   return [...new Set(packages.filter(Boolean))].sort().map((name) => {
     const file = readdirSync(join(modules, name)).find((entry) => /^licen[cs]e/i.test(entry));
     return `${name}\n\n${file ? readFileSync(join(modules, name, file), "utf8") : ""}\n`;

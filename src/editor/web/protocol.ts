@@ -4,24 +4,102 @@ export type FileKind = "structure" | "map" | "job" | "sample" | "schema";
 export type Role = "value" | "loop" | "filter" | "join";
 export type Field = "value" | "filter" | "loop";
 
-export interface FileEntry { path: string; kind: FileKind; size: number; stamp: string }
-export interface Member { name: string; step: string; min: number; max: number | null; content: number }
-export interface Content { type: string; children: Member[] }
-export interface Tree { key: string; file: string; format: string; data: string; root: Member; contents: Content[] }
-export interface Link { source: string; target: string; role: Role; partner: string; implied: boolean; broken: boolean }
-export interface Missing { parent: string; step: string }
-export interface Place { file: string; line: number; column: number; cell: string }
-export interface Problem { diagnostic: Diagnostic; element: string | null }
-export interface Declaration { type: string; inherits: string; origin: string; bases: string[] }
-export interface FunctionSummary { name: string; family: string; signature: string; summary: string }
-export interface Spot { element: string; rule?: number; field?: Field }
-export interface Answer { id: string; label: string; detail: string }
-export interface Outcome { text: string; element: string | null; question: string; answers: Answer[] }
-export interface Completion { typed: string; candidates: { text: string; kind: string; detail: string }[] }
-export interface Trial { files: Record<string, string>; parameters: Record<string, string> }
-export interface SampleValues { values: Record<string, string>; records: number }
-export interface Download { name: string; size: number; address: string }
-export interface Subject { path: string; drafts: Record<string, string> }
+export interface FileEntry {
+  path: string;
+  kind: FileKind;
+  size: number;
+  stamp: string;
+}
+export interface Member {
+  name: string;
+  step: string;
+  min: number;
+  max: number | null;
+  content: number;
+}
+export interface Content {
+  type: string;
+  children: Member[];
+}
+export interface Tree {
+  key: string;
+  file: string;
+  format: string;
+  data: string;
+  root: Member;
+  contents: Content[];
+}
+export interface Link {
+  source: string;
+  target: string;
+  role: Role;
+  partner: string;
+  implied: boolean;
+  broken: boolean;
+}
+export interface Missing {
+  parent: string;
+  step: string;
+}
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+  cell: string;
+}
+export interface Problem {
+  diagnostic: Diagnostic;
+  element: string | null;
+}
+export interface Declaration {
+  type: string;
+  inherits: string;
+  origin: string;
+  bases: string[];
+}
+export interface FunctionSummary {
+  name: string;
+  family: string;
+  signature: string;
+  summary: string;
+}
+export interface Spot {
+  element: string;
+  rule?: number;
+  field?: Field;
+}
+export interface Answer {
+  id: string;
+  label: string;
+  detail: string;
+}
+export interface Outcome {
+  text: string;
+  element: string | null;
+  question: string;
+  answers: Answer[];
+}
+export interface Completion {
+  typed: string;
+  candidates: { text: string; kind: string; detail: string }[];
+}
+export interface Trial {
+  files: Record<string, string>;
+  parameters: Record<string, string>;
+}
+export interface SampleValues {
+  values: Record<string, string>;
+  records: number;
+}
+export interface Download {
+  name: string;
+  size: number;
+  address: string;
+}
+export interface Subject {
+  path: string;
+  drafts: Record<string, string>;
+}
 
 export interface Diagnostic {
   place: Place;
@@ -57,7 +135,8 @@ export interface Description {
   parameters: Record<string, string>;
 }
 
-type MapAction = "connect" | "join" | "retarget" | "disconnect" | "write" | "prune" | "placeInput" | "placeFunction" | "addLookup";
+type MapAction =
+  "connect" | "join" | "retarget" | "disconnect" | "write" | "prune" | "placeInput" | "placeFunction" | "addLookup";
 export type StructureAction = "add" | "rename" | "copy" | "remove" | "setType" | "setOccurrences" | "inherit";
 
 export interface Edit {
@@ -117,7 +196,10 @@ interface Calls {
   readSample: [Subject & { sample: string; record: number }, SampleValues];
   preview: [Subject & { trial: Trial; asTables: boolean }, Report];
   trace: [Subject & { trial: Trial; spot: Spot; record: number }, TraceNode];
-  run: [Subject & { trial: Trial; delivery: { format: string; oneFile: boolean } }, { report: Report; downloads: Download[] }];
+  run: [
+    Subject & { trial: Trial; delivery: { format: string; oneFile: boolean } },
+    { report: Report; downloads: Download[] },
+  ];
   stop: [Nothing, null];
 }
 

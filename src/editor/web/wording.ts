@@ -2,7 +2,10 @@
 import type { Member, Place } from "./protocol";
 
 export const fileName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-export const stem = (path: string): string => fileName(path).replace(/\.gz$/, "").replace(/\.[^.]*$/, "");
+export const stem = (path: string): string =>
+  fileName(path)
+    .replace(/\.gz$/, "")
+    .replace(/\.[^.]*$/, "");
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 export function counted(count: number, noun: string): string {

@@ -24,7 +24,9 @@ const filesOverhead = signal(false);
 
 function switchTheme(): void {
   const root = document.documentElement;
-  const dark = root.style.colorScheme ? root.style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const dark = root.style.colorScheme
+    ? root.style.colorScheme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.style.colorScheme = dark ? "light" : "dark";
 }
 
@@ -38,18 +40,38 @@ function Toolbar(): VNode {
       <IconButton icon="sidebar" label="Show or hide the files" onClick={commands.toggleFiles} />
       <span class="trail">
         {folderName.value}
-        {kind && <><i>/</i><b title={currentPath.value}>{fileName(currentPath.value)}</b></>}
+        {kind && (
+          <>
+            <i>/</i>
+            <b title={currentPath.value}>{fileName(currentPath.value)}</b>
+          </>
+        )}
       </span>
       {kind && kind !== "job" && (
-        <Switch label="View" value={view.value} options={[["design", "Design"], ["text", "Text"]] as const} onChange={(to) => (view.value = to)} />
+        <Switch
+          label="View"
+          value={view.value}
+          options={
+            [
+              ["design", "Design"],
+              ["text", "Text"],
+            ] as const
+          }
+          onChange={(to) => (view.value = to)}
+        />
       )}
       <span class="spring" />
       <IconButton icon="undo" label="Undo" disabled={past.value.length === 0} onClick={commands.undo} />
       <IconButton icon="redo" label="Redo" disabled={future.value.length === 0} onClick={commands.redo} />
       <IconButton icon="theme" label="Light or dark" onClick={switchTheme} />
       <IconButton icon="keys" label="Keyboard" onClick={commands.showKeys} />
-      <button disabled={unsaved === 0} onClick={commands.save}>{unsaved > 1 ? `Save ${unsaved} files` : "Save"}</button>
-      <button class="primary" disabled={kind !== "map"} onClick={commands.run}><Icon name="play" />Run</button>
+      <button disabled={unsaved === 0} onClick={commands.save}>
+        {unsaved > 1 ? `Save ${unsaved} files` : "Save"}
+      </button>
+      <button class="primary" disabled={kind !== "map"} onClick={commands.run}>
+        <Icon name="play" />
+        Run
+      </button>
     </header>
   );
 }
@@ -60,9 +82,13 @@ function Welcome(): VNode {
       <div class="dropzone">
         <Icon name="upload" />
         <h1>Drop a sample to begin</h1>
-        <p>XML, JSON, CSV or Excel, an XSD or a JSON Schema. Graft reads its structure, and you draw the map from there.</p>
+        <p>
+          XML, JSON, CSV or Excel, an XSD or a JSON Schema. Graft reads its structure, and you draw the map from there.
+        </p>
         <div class="actions">
-          <button class="primary" onClick={pickFiles}>Choose a file</button>
+          <button class="primary" onClick={pickFiles}>
+            Choose a file
+          </button>
           <button onClick={newStructure}>Start from nothing</button>
           {filesOf("structure").length > 0 && <button onClick={newMap}>Start a map</button>}
         </div>
@@ -73,9 +99,16 @@ function Welcome(): VNode {
 
 function Divider(): VNode {
   const drag = (event: PointerEvent): void => {
-    if ((event.currentTarget as Element).hasPointerCapture(event.pointerId)) dockHeight.value = innerHeight - event.clientY - 14;
+    if ((event.currentTarget as Element).hasPointerCapture(event.pointerId))
+      dockHeight.value = innerHeight - event.clientY - 14;
   };
-  return <div class="divider" onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)} onPointerMove={drag} />;
+  return (
+    <div
+      class="divider"
+      onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
+      onPointerMove={drag}
+    />
+  );
 }
 
 function Work(): VNode {
@@ -85,22 +118,42 @@ function Work(): VNode {
     return (
       <div class="written">
         <TextView key={path} path={path} />
-        {kind === "map" ? <Preview /> : (
+        {kind === "map" ? (
+          <Preview />
+        ) : (
           <section class="card" data-region>
-            <header><h2>Problems</h2></header>
-            {problems.value.length > 0 ? <div class="scroll"><ProblemList problems={problems.value} /></div> : <Blank icon="check" title="No problems" />}
+            <header>
+              <h2>Problems</h2>
+            </header>
+            {problems.value.length > 0 ? (
+              <div class="scroll">
+                <ProblemList problems={problems.value} />
+              </div>
+            ) : (
+              <Blank icon="check" title="No problems" />
+            )}
           </section>
         )}
       </div>
     );
   }
-  if (described.value.error) return <section class="card"><Blank icon="alert" title="This file cannot be shown"><Message text={described.value.error} /></Blank></section>;
+  if (described.value.error)
+    return (
+      <section class="card">
+        <Blank icon="alert" title="This file cannot be shown">
+          <Message text={described.value.error} />
+        </Blank>
+      </section>
+    );
   if (kind === "structure") return <StructureView />;
   return (
     <div class="design" style={dockHeight.value === undefined ? "" : `--dock: ${dockHeight.value}px`}>
       <Board />
       <Divider />
-      <div class="dock"><Inspector /><Preview /></div>
+      <div class="dock">
+        <Inspector />
+        <Preview />
+      </div>
     </div>
   );
 }
@@ -108,10 +161,17 @@ function Work(): VNode {
 function Carried(): VNode | null {
   const [carried, at] = [cargo.value, pointer.value];
   if (!carried) return null;
-  if (at) return <div class="carried" style={{ left: `${at.x + 12}px`, top: `${at.y + 10}px` }}>{carried.label}</div>;
+  if (at)
+    return (
+      <div class="carried" style={{ left: `${at.x + 12}px`, top: `${at.y + 10}px` }}>
+        {carried.label}
+      </div>
+    );
   return (
     <div class="notice" role="status">
-      <span>Carrying <b>{carried.label}</b>. Drop it with <kbd>Space</kbd>, or put it back with <kbd>Esc</kbd>.</span>
+      <span>
+        Carrying <b>{carried.label}</b>. Drop it with <kbd>Space</kbd>, or put it back with <kbd>Esc</kbd>.
+      </span>
     </div>
   );
 }
@@ -136,10 +196,17 @@ function hoverFiles(event: DragEvent): void {
 
 export function App(): VNode {
   return (
-    <div class={classes("app", cargo.value && "carrying")} onDragOver={hoverFiles} onDragLeave={hoverFiles} onDrop={hoverFiles}>
+    <div
+      class={classes("app", cargo.value && "carrying")}
+      onDragOver={hoverFiles}
+      onDragLeave={hoverFiles}
+      onDrop={hoverFiles}
+    >
       <Toolbar />
       {showsFiles.value && <Files />}
-      <main><Work /></main>
+      <main>
+        <Work />
+      </main>
       {filesOverhead.value && <div class="overhead">Drop to import</div>}
       <Carried />
       <Notice />

@@ -16,7 +16,11 @@ import { TreeView } from "./TreeView";
 
 export function SampleValue({ row }: { row: Row }): VNode {
   const value = sampleValues.value.value?.values.get(row.key);
-  return <span class="sample" title={value}>{value}</span>;
+  return (
+    <span class="sample" title={value}>
+      {value}
+    </span>
+  );
 }
 
 export function ProblemMark({ row }: { row: Row }): VNode | null {
@@ -37,15 +41,27 @@ function OutputDetails({ row }: { row: Row }): VNode {
   const computed = rules.find((rule) => rule.computed);
   return (
     <>
-      {looped && <span class="tag role-loop" title={`for ${looped.loop}`}><Icon name="loop" /></span>}
-      {rules.some((rule) => rule.joins) && <span class="tag role-join" title="Joins a lookup"><Icon name="join" /></span>}
+      {looped && (
+        <span class="tag role-loop" title={`for ${looped.loop}`}>
+          <Icon name="loop" />
+        </span>
+      )}
+      {rules.some((rule) => rule.joins) && (
+        <span class="tag role-join" title="Joins a lookup">
+          <Icon name="join" />
+        </span>
+      )}
       {filtered && (
         <span class="tag role-filter wide" title={filtered.filter}>
           <Icon name="filter" />
           <code>{filtered.filter}</code>
         </span>
       )}
-      {computed && <code class="formula" title={computed.value}>= {computed.value}</code>}
+      {computed && (
+        <code class="formula" title={computed.value}>
+          = {computed.value}
+        </code>
+      )}
       {description.value?.unmapped.includes(row.key) && <span class="tag mild required">required</span>}
       <ProblemMark row={row} />
       <span class="type">{row.type}</span>
@@ -59,8 +75,16 @@ function RecordStepper(): VNode | null {
   return (
     <div class="stepper">
       <IconButton icon="back" label="Previous record" disabled={record.value === 0} onClick={() => record.value--} />
-      <span title="The record whose values are shown"><span class="word">Record </span>{record.value + 1}</span>
-      <IconButton icon="chevron" label="Next record" disabled={record.value + 1 >= count} onClick={() => record.value++} />
+      <span title="The record whose values are shown">
+        <span class="word">Record </span>
+        {record.value + 1}
+      </span>
+      <IconButton
+        icon="chevron"
+        label="Next record"
+        disabled={record.value + 1 >= count}
+        onClick={() => record.value++}
+      />
     </div>
   );
 }

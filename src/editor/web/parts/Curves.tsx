@@ -37,11 +37,22 @@ export function Curves(): VNode {
   }
   return (
     <div class="gap">
-      <svg class={classes("curves", lit.size > 0 && "focused")} viewBox={`0 0 100 ${inputs.height.value || 1}`} preserveAspectRatio="none" aria-hidden="true">
+      <svg
+        class={classes("curves", lit.size > 0 && "focused")}
+        viewBox={`0 0 100 ${inputs.height.value || 1}`}
+        preserveAspectRatio="none"
+        aria-hidden="true"
+      >
         {[...curves].map(([key, [link, shape]]) => (
           <g
             key={key}
-            class={classes("link", `role-${link.role}`, link.implied && "implied", link.broken && "broken", lit.has(link) && "lit")}
+            class={classes(
+              "link",
+              `role-${link.role}`,
+              link.implied && "implied",
+              link.broken && "broken",
+              lit.has(link) && "lit",
+            )}
             data-source={link.source}
             data-target={link.target}
             onClick={() => select(link)}

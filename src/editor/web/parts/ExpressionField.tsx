@@ -54,7 +54,10 @@ export function ExpressionField(props: Props): VNode {
       doc: props.text,
       extensions: [
         definitionEditing(() => latest.current.spot),
-        keymap.of([{ key: "Enter", run: () => (void apply(view, true), true) }, { key: "Escape", run: revert }]),
+        keymap.of([
+          { key: "Enter", run: () => (void apply(view, true), true) },
+          { key: "Escape", run: revert },
+        ]),
         // Undo is the field's own for what is being typed, and the page's once that is used up.
         history(),
         keymap.of([...standardKeymap, ...historyKeymap.map((binding) => ({ ...binding, preventDefault: false }))]),
@@ -85,7 +88,11 @@ export function ExpressionField(props: Props): VNode {
   return (
     <div class="field">
       <div class="line" ref={holder} />
-      {refusal && <p class="refusal" role="alert"><Message text={refusal} /></p>}
+      {refusal && (
+        <p class="refusal" role="alert">
+          <Message text={refusal} />
+        </p>
+      )}
     </div>
   );
 }

@@ -28,9 +28,18 @@ function Group({ title, kind, action }: { title: string; kind: FileKind; action?
   if (paths.length === 0 && !action) return null;
   return (
     <section aria-label={title}>
-      <header><h2>{title}</h2>{action}</header>
+      <header>
+        <h2>{title}</h2>
+        {action}
+      </header>
       {paths.map((path) => (
-        <button key={path} class="plain entry" title={path} aria-current={path === currentPath.value} onClick={() => attempt(data ? useData(path, kind) : open(path))}>
+        <button
+          key={path}
+          class="plain entry"
+          title={path}
+          aria-current={path === currentPath.value}
+          onClick={() => attempt(data ? useData(path, kind) : open(path))}
+        >
           <Icon name={kind} />
           <span>{data ? fileName(path) : stem(path)}</span>
           {path in drafts.value && <i class="unsaved" title="Not saved" />}
@@ -44,10 +53,24 @@ function Group({ title, kind, action }: { title: string; kind: FileKind; action?
 export function Files(): VNode {
   return (
     <nav class="files" data-region aria-label="Files" onKeyDown={arrowThrough(".entry")}>
-      <Group title="Maps" kind="map" action={<IconButton icon="plus" label="New map" disabled={filesOf("structure").length === 0} onClick={newMap} />} />
-      <Group title="Structures" kind="structure" action={<IconButton icon="plus" label="New structure" onClick={newStructure} />} />
+      <Group
+        title="Maps"
+        kind="map"
+        action={
+          <IconButton icon="plus" label="New map" disabled={filesOf("structure").length === 0} onClick={newMap} />
+        }
+      />
+      <Group
+        title="Structures"
+        kind="structure"
+        action={<IconButton icon="plus" label="New structure" onClick={newStructure} />}
+      />
       <Group title="Jobs" kind="job" />
-      <Group title="Samples" kind="sample" action={<IconButton icon="upload" label="Import a file" onClick={pickFiles} />} />
+      <Group
+        title="Samples"
+        kind="sample"
+        action={<IconButton icon="upload" label="Import a file" onClick={pickFiles} />}
+      />
       <Group title="Schemas" kind="schema" />
     </nav>
   );

@@ -9,7 +9,10 @@ import { perform } from "../state/session";
 import { arrowThrough, classes, focusOn, Search } from "./controls";
 import { ExpressionField } from "./ExpressionField";
 
-interface Slot { node: TraceNode; path: number[] }
+interface Slot {
+  node: TraceNode;
+  path: number[];
+}
 
 const functions = signal<FunctionSummary[]>([]);
 attempt(call("functions", {}).then((list) => (functions.value = list)));
@@ -25,12 +28,25 @@ function place(spot: Spot, node: number[], { kind, id }: Cargo): void {
 
 function Values({ node }: { node: TraceNode }): VNode | null {
   if (node.kind === "empty" || node.kind === "literal") return null;
-  if (node.values.length === 0) return <span class="result none" title="Not evaluated for this record">–</span>;
+  if (node.values.length === 0)
+    return (
+      <span class="result none" title="Not evaluated for this record">
+        –
+      </span>
+    );
   const text = node.values.map((value) => (value === "" ? '""' : (value ?? "no value"))).join(", ");
-  return <span class={classes("result", node.values[0] === null && "none")} title={text}>{text}</span>;
+  return (
+    <span class={classes("result", node.values[0] === null && "none")} title={text}>
+      {text}
+    </span>
+  );
 }
 
-interface SlotProps extends Slot { spot: Spot; chosen: boolean; onChoose: () => void }
+interface SlotProps extends Slot {
+  spot: Spot;
+  chosen: boolean;
+  onChoose: () => void;
+}
 
 function SlotView({ node, path, spot, chosen, onChoose }: SlotProps): VNode {
   const [typing, setTyping] = useState(false);
@@ -61,10 +77,19 @@ function SlotView({ node, path, spot, chosen, onChoose }: SlotProps): VNode {
       onDblClick={() => setTyping(true)}
       {...dropTarget((dropped) => (onChoose(), place(spot, path, dropped)))}
     >
-      {path.map((_, depth) => <span key={depth} class="guide" />)}
+      {path.map((_, depth) => (
+        <span key={depth} class="guide" />
+      ))}
       {node.parameter && <span class="parameter">{node.parameter}</span>}
       {typing ? (
-        <ExpressionField spot={spot} node={path} text={empty ? "" : node.text} label="Argument" hint={'"text", 12 or a path'} onDone={finish} />
+        <ExpressionField
+          spot={spot}
+          node={path}
+          text={empty ? "" : node.text}
+          label="Argument"
+          hint={'"text", 12 or a path'}
+          onDone={finish}
+        />
       ) : (
         <>
           <span class={classes("node", `node-${node.kind}`, node.optional && "optional")} title={node.text}>
@@ -82,7 +107,12 @@ function Palette({ onPick }: { onPick: (picked: Cargo) => void }): VNode {
   const sought = query.trim().toLowerCase();
   const rank = ({ name, family, summary }: FunctionSummary): number => {
     const lower = name.toLowerCase();
-    return [lower === sought, lower.startsWith(sought), lower.includes(sought), `${family} ${summary}`.toLowerCase().includes(sought)].indexOf(true);
+    return [
+      lower === sought,
+      lower.startsWith(sought),
+      lower.includes(sought),
+      `${family} ${summary}`.toLowerCase().includes(sought),
+    ].indexOf(true);
   };
   const found = functions.value.filter((entry) => rank(entry) >= 0).sort((left, right) => rank(left) - rank(right));
   const cargoOf = ({ name }: FunctionSummary): Cargo => ({ kind: "function", id: name, label: name });
@@ -128,7 +158,11 @@ export function FunctionTree({ spot, root }: { spot: Spot; root: TraceNode | und
             return <SlotView key={id} {...slot} spot={spot} chosen={slot === chosen} onChoose={() => choose(id)} />;
           })}
         </div>
-        {help && <p class="note"><code>{help.signature}</code> {help.summary}</p>}
+        {help && (
+          <p class="note">
+            <code>{help.signature}</code> {help.summary}
+          </p>
+        )}
       </div>
       <Palette onPick={(picked) => place(spot, chosen?.path ?? [], picked)} />
     </div>

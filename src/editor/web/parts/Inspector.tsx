@@ -5,7 +5,18 @@ import { call, type Field, type Spot } from "../protocol";
 import { outputs, problemsAt, rulesAt } from "../state/board";
 import { currentPath } from "../state/documents";
 import { attempt } from "../state/prompts";
-import { chosenField, currentKind, follow, perform, record, selected, settled, showLine, subject, trial } from "../state/session";
+import {
+  chosenField,
+  currentKind,
+  follow,
+  perform,
+  record,
+  selected,
+  settled,
+  showLine,
+  subject,
+  trial,
+} from "../state/session";
 import { Blank, focusOn, IconButton, Switch } from "./controls";
 import { ExpressionField } from "./ExpressionField";
 import { FunctionTree } from "./FunctionTree";
@@ -49,7 +60,10 @@ effect(() => {
 const traced = follow(() => {
   const at = spot.value;
   if (!at || at.field === "loop") return undefined;
-  return call("trace", { ...subject.value, trial: trial.value, spot: at, record: record.value }).then((root) => ({ at, root }));
+  return call("trace", { ...subject.value, trial: trial.value, spot: at, record: record.value }).then((root) => ({
+    at,
+    root,
+  }));
 });
 
 const clauses = [
@@ -84,7 +98,16 @@ function Expression({ at }: { at: Required<Spot> }): VNode {
       </div>
       <ProblemList problems={(problemsAt.value.get(at.element) ?? []).slice(0, 1)} />
       {at.field === "loop" ? (
-        <dl class="clauses">{clauses.map(([code, meaning]) => <><dt><code>{code}</code></dt><dd>{meaning}</dd></>)}</dl>
+        <dl class="clauses">
+          {clauses.map(([code, meaning]) => (
+            <>
+              <dt>
+                <code>{code}</code>
+              </dt>
+              <dd>{meaning}</dd>
+            </>
+          ))}
+        </dl>
       ) : (
         <FunctionTree spot={at} root={tree?.at === at ? tree.root : undefined} />
       )}
@@ -101,11 +124,21 @@ export function Inspector(): VNode {
         <h2>Element</h2>
         {at && (
           <>
-            <span class="subject" title={at.element}>{element.value?.member.name}</span>
+            <span class="subject" title={at.element}>
+              {element.value?.member.name}
+            </span>
             <span class="spring" />
             {rules.value.length > 1 && (
-              <select aria-label="Statement" value={at.rule} onChange={(event) => (chosenRule.value = Number(event.currentTarget.value))}>
-                {rules.value.map(({ line }, index) => <option key={index} value={index}>line {line}</option>)}
+              <select
+                aria-label="Statement"
+                value={at.rule}
+                onChange={(event) => (chosenRule.value = Number(event.currentTarget.value))}
+              >
+                {rules.value.map(({ line }, index) => (
+                  <option key={index} value={index}>
+                    line {line}
+                  </option>
+                ))}
               </select>
             )}
             <Switch
@@ -114,8 +147,18 @@ export function Inspector(): VNode {
               options={fields.value.map((field) => [field, fieldNames[field]] as const)}
               onChange={(field) => (chosenField.value = field)}
             />
-            <IconButton icon="code" label="Show in the text" disabled={!rule} onClick={() => attempt(showLine(currentPath.value, rule?.line ?? 1))} />
-            <IconButton icon="trash" label="Remove the mapping" disabled={!rule} onClick={() => perform({ action: "disconnect", spot: at })} />
+            <IconButton
+              icon="code"
+              label="Show in the text"
+              disabled={!rule}
+              onClick={() => attempt(showLine(currentPath.value, rule?.line ?? 1))}
+            />
+            <IconButton
+              icon="trash"
+              label="Remove the mapping"
+              disabled={!rule}
+              onClick={() => perform({ action: "disconnect", spot: at })}
+            />
           </>
         )}
       </header>

@@ -5,7 +5,15 @@ import { closeDialog, type Question } from "../state/prompts";
 import { messageOf } from "../wording";
 import { arrowThrough, Message } from "./controls";
 
-export function Modal({ title, onClose, children }: { title: string; onClose: () => void; children: ComponentChildren }): VNode {
+export function Modal({
+  title,
+  onClose,
+  children,
+}: {
+  title: string;
+  onClose: () => void;
+  children: ComponentChildren;
+}): VNode {
   const frame = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const element = frame.current;
@@ -14,7 +22,9 @@ export function Modal({ title, onClose, children }: { title: string; onClose: ()
   }, []);
   return (
     <dialog ref={frame} aria-label={title} onCancel={onClose}>
-      <h1><Message text={title} /></h1>
+      <h1>
+        <Message text={title} />
+      </h1>
       {children}
     </dialog>
   );
@@ -44,9 +54,15 @@ export function FormDialog({ title, action, onSubmit, children, ...first }: Form
     <Modal title={title} onClose={closeDialog}>
       <form onSubmit={(event) => (event.preventDefault(), void submit(event.currentTarget))}>
         {children}
-        {refusal && <p class="refusal" role="alert"><Message text={refusal} /></p>}
+        {refusal && (
+          <p class="refusal" role="alert">
+            <Message text={refusal} />
+          </p>
+        )}
         <div class="actions">
-          <button type="button" onClick={closeDialog}>Cancel</button>
+          <button type="button" onClick={closeDialog}>
+            Cancel
+          </button>
           <button class="primary">{action}</button>
         </div>
       </form>
@@ -65,7 +81,9 @@ export function QuestionDialog({ text, answers, settle }: Question): VNode {
           </button>
         ))}
       </div>
-      <div class="actions"><button onClick={() => settle(undefined)}>Cancel</button></div>
+      <div class="actions">
+        <button onClick={() => settle(undefined)}>Cancel</button>
+      </div>
     </Modal>
   );
 }

@@ -41,12 +41,33 @@ function Text({ branch }: { branch: Branch }): VNode {
 
 function Table({ branch }: { branch: Branch }): VNode {
   const [header = [], ...rows] = branch.table;
-  if (branch.notTabular) return <Blank icon="sample" title="This is not one table"><Message text={branch.notTabular} /></Blank>;
+  if (branch.notTabular)
+    return (
+      <Blank icon="sample" title="This is not one table">
+        <Message text={branch.notTabular} />
+      </Blank>
+    );
   return (
     <div class="table" tabIndex={0}>
       <table>
-        <thead><tr><th />{header.map((name) => <th>{name}</th>)}</tr></thead>
-        <tbody>{rows.map((cells, index) => <tr><th>{index + 1}</th>{cells.map((cell) => <td>{cell}</td>)}</tr>)}</tbody>
+        <thead>
+          <tr>
+            <th />
+            {header.map((name) => (
+              <th>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((cells, index) => (
+            <tr>
+              <th>{index + 1}</th>
+              {cells.map((cell) => (
+                <td>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
       </table>
     </div>
   );
@@ -58,9 +79,18 @@ function Result({ branch }: { branch: Branch | undefined }): VNode | null {
   const { value: report, error } = previewed.value;
   if (showsProblems.value || (!branch && problems.value.some(({ diagnostic }) => !diagnostic.warning))) {
     if (problems.value.length === 0) return <Blank icon="check" title="No problems" />;
-    return <div class="scroll"><ProblemList problems={problems.value} /></div>;
+    return (
+      <div class="scroll">
+        <ProblemList problems={problems.value} />
+      </div>
+    );
   }
-  if (error) return <Blank icon="alert" title="No preview"><Message text={error} /></Blank>;
+  if (error)
+    return (
+      <Blank icon="alert" title="No preview">
+        <Message text={error} />
+      </Blank>
+    );
   if (!report && samplesKnown.value && !trial.value.files[""]) {
     return (
       <Blank icon="sample" title="No sample fits the input">
@@ -69,7 +99,11 @@ function Result({ branch }: { branch: Branch | undefined }): VNode | null {
     );
   }
   if (!branch) return null;
-  return branch.table.length > 0 || branch.notTabular ? <Table branch={branch} /> : <Text key={branch.name + branch.format} branch={branch} />;
+  return branch.table.length > 0 || branch.notTabular ? (
+    <Table branch={branch} />
+  ) : (
+    <Text key={branch.name + branch.format} branch={branch} />
+  );
 }
 
 function Status({ branch }: { branch: Branch | undefined }): VNode {
@@ -84,7 +118,9 @@ function Status({ branch }: { branch: Branch | undefined }): VNode {
       <span class="spring" />
       {report && !report.failed && (
         <span class="counts" role="status">
-          {report.partial ? `From the first ${counted(report.read, "record")} only` : `${counted(report.read, "record")} read`}
+          {report.partial
+            ? `From the first ${counted(report.read, "record")} only`
+            : `${counted(report.read, "record")} read`}
           {branch?.clipped && ", shown in part"}
           {report.rejected > 0 && <b class="bad">, {report.rejected.toLocaleString("en")} rejected</b>}
         </span>
@@ -106,11 +142,20 @@ export function Preview(): VNode {
       <header>
         <div class="tabs" role="tablist">
           {branches.map(({ name, written }) => (
-            <button key={name} role="tab" aria-selected={!showsProblems.value && name === shown?.name} onClick={() => show(name)}>
+            <button
+              key={name}
+              role="tab"
+              aria-selected={!showsProblems.value && name === shown?.name}
+              onClick={() => show(name)}
+            >
               {name} <span class="count">{written.toLocaleString("en")}</span>
             </button>
           ))}
-          {!shown && <button role="tab" aria-selected={!showsProblems.value} onClick={() => show("")}>Preview</button>}
+          {!shown && (
+            <button role="tab" aria-selected={!showsProblems.value} onClick={() => show("")}>
+              Preview
+            </button>
+          )}
         </div>
         <span class="spring" />
         <button
@@ -123,7 +168,15 @@ export function Preview(): VNode {
           <Icon name={problems.value.length > 0 ? "alert" : "check"} />
           {problems.value.length || ""}
         </button>
-        <Switch label="Preview as" value={asTables.value} options={[[false, "Raw"], [true, "Table"]]} onChange={(tables) => (asTables.value = tables)} />
+        <Switch
+          label="Preview as"
+          value={asTables.value}
+          options={[
+            [false, "Raw"],
+            [true, "Table"],
+          ]}
+          onChange={(tables) => (asTables.value = tables)}
+        />
       </header>
       <Result branch={shown} />
       <Status branch={shown} />

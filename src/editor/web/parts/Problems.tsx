@@ -29,7 +29,11 @@ export function ProblemList({ problems }: { problems: Problem[] }): VNode | null
               <Icon name="alert" />
               <span class="words">
                 <Message text={message} />
-                {hint && <small><Message text={hint} /></small>}
+                {hint && (
+                  <small>
+                    <Message text={hint} />
+                  </small>
+                )}
               </span>
               <span class="place">
                 {placeName(place)}

@@ -11,18 +11,27 @@ import { Icon } from "./Icon";
 import { Modal } from "./Modal";
 import { ProblemList } from "./Problems";
 
-interface Run { report: Report; downloads: Download[] }
+interface Run {
+  report: Report;
+  downloads: Download[];
+}
 
 function Results({ report, downloads }: Run): VNode {
   return (
     <>
-      {!report.failed && <p role="status">{counted(report.read, "record")} read, {report.rejected.toLocaleString("en")} rejected.</p>}
+      {!report.failed && (
+        <p role="status">
+          {counted(report.read, "record")} read, {report.rejected.toLocaleString("en")} rejected.
+        </p>
+      )}
       <div class="answers">
         {downloads.map(({ name, size, address }, index) => (
           <a key={address} href={address} download={name}>
             <Icon name="download" />
             <b>{name}</b>
-            <span>{counted(report.branches[index]?.written ?? report.rejected, "record")}, {byteSize(size)}</span>
+            <span>
+              {counted(report.branches[index]?.written ?? report.rejected, "record")}, {byteSize(size)}
+            </span>
           </a>
         ))}
       </div>
@@ -57,10 +66,28 @@ export function RunDialog(): VNode {
         </select>
       </Labelled>
       {(previewed.value.value?.branches.length ?? 0) > 1 && (
-        <Switch label="Files" value={oneFile} options={[[false, "A file for each branch"], [true, "One file"]]} onChange={setOneFile} />
+        <Switch
+          label="Files"
+          value={oneFile}
+          options={[
+            [false, "A file for each branch"],
+            [true, "One file"],
+          ]}
+          onChange={setOneFile}
+        />
       )}
-      {value ? <Results {...value} /> : error ? <p class="refusal" role="alert"><Message text={error} /></p> : <progress />}
-      <div class="actions"><button onClick={close}>{value || error ? "Close" : "Stop"}</button></div>
+      {value ? (
+        <Results {...value} />
+      ) : error ? (
+        <p class="refusal" role="alert">
+          <Message text={error} />
+        </p>
+      ) : (
+        <progress />
+      )}
+      <div class="actions">
+        <button onClick={close}>{value || error ? "Close" : "Stop"}</button>
+      </div>
     </Modal>
   );
 }

@@ -20,9 +20,16 @@ const declared = follow(() => {
   return call("declaration", { ...subject.value, element }).then((declaration) => ({ element, declaration }));
 });
 
-const edit = (action: StructureAction, row: Row, text = ""): void => perform({ action, spot: { element: row.key }, text });
+const edit = (action: StructureAction, row: Row, text = ""): void =>
+  perform({ action, spot: { element: row.key }, text });
 
-interface EntryProps { label: string; value: string; hint?: string; choices?: string[]; onEnter: (text: string) => void }
+interface EntryProps {
+  label: string;
+  value: string;
+  hint?: string;
+  choices?: string[];
+  onEnter: (text: string) => void;
+}
 
 function Entry({ label, value, hint, choices = [], onEnter }: EntryProps): VNode {
   const [typed, setTyped] = useState<string>();
@@ -34,21 +41,25 @@ function Entry({ label, value, hint, choices = [], onEnter }: EntryProps): VNode
   };
   return (
     <>
-    <Labelled label={label}>
-      <input
-        id={id}
-        value={typed ?? value}
-        placeholder={hint}
-        list={choices.length > 0 ? `${id}-choices` : undefined}
-        spellcheck={false}
-        autocomplete="off"
-        onFocus={(event) => event.currentTarget.select()}
-        onInput={(event) => setTyped(event.currentTarget.value)}
-        onChange={(event) => enter(event.currentTarget.value)}
-        onKeyDown={(event) => event.key === "Escape" && (setTyped(undefined), focusOn("#elements .rows"))}
-      />
-    </Labelled>
-    {choices.length > 0 && <datalist id={`${id}-choices`}><Options values={choices} /></datalist>}
+      <Labelled label={label}>
+        <input
+          id={id}
+          value={typed ?? value}
+          placeholder={hint}
+          list={choices.length > 0 ? `${id}-choices` : undefined}
+          spellcheck={false}
+          autocomplete="off"
+          onFocus={(event) => event.currentTarget.select()}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onChange={(event) => enter(event.currentTarget.value)}
+          onKeyDown={(event) => event.key === "Escape" && (setTyped(undefined), focusOn("#elements .rows"))}
+        />
+      </Labelled>
+      {choices.length > 0 && (
+        <datalist id={`${id}-choices`}>
+          <Options values={choices} />
+        </datalist>
+      )}
     </>
   );
 }
@@ -58,17 +69,42 @@ function Properties({ row, declaration }: { row: Row; declaration: Declaration }
   return (
     <div class="properties">
       {declaration.origin && (
-        <p class="note">Inherited from <code>{declaration.origin}</code>. A type or occurrence set here changes this heir only.</p>
+        <p class="note">
+          Inherited from <code>{declaration.origin}</code>. A type or occurrence set here changes this heir only.
+        </p>
       )}
       <Entry label="Name" value={row.member.name} onEnter={(text) => edit("rename", row, text)} />
-      <Entry label="Type" value={declaration.type} hint="none: only children" choices={types} onEnter={(text) => edit("setType", row, text)} />
+      <Entry
+        label="Type"
+        value={declaration.type}
+        hint="none: only children"
+        choices={types}
+        onEnter={(text) => edit("setType", row, text)}
+      />
       {!root && (
-        <Entry label="Occurs" value={occurrences(row.member)} choices={["1..1", "0..1", "0..*", "1..*"]} onEnter={(text) => edit("setOccurrences", row, text)} />
+        <Entry
+          label="Occurs"
+          value={occurrences(row.member)}
+          choices={["1..1", "0..1", "0..*", "1..*"]}
+          onEnter={(text) => edit("setOccurrences", row, text)}
+        />
       )}
-      <Entry label="Inherits" value={declaration.inherits} hint="a type or a structure" choices={declaration.bases} onEnter={(text) => edit("inherit", row, text)} />
+      <Entry
+        label="Inherits"
+        value={declaration.inherits}
+        hint="a type or a structure"
+        choices={declaration.bases}
+        onEnter={(text) => edit("inherit", row, text)}
+      />
       <div class="actions">
-        <button disabled={root} onClick={() => edit("copy", row)}><Icon name="copy" />Copy</button>
-        <button disabled={root} onClick={() => edit("remove", row)}><Icon name="trash" />Remove</button>
+        <button disabled={root} onClick={() => edit("copy", row)}>
+          <Icon name="copy" />
+          Copy
+        </button>
+        <button disabled={root} onClick={() => edit("remove", row)}>
+          <Icon name="trash" />
+          Remove
+        </button>
       </div>
       <hr />
       <Entry label="Add a child" value="" hint="its name, then Enter" onEnter={(text) => edit("add", row, text)} />
@@ -92,7 +128,13 @@ export function StructureView(): VNode {
           name="elements"
           outline={outputs}
           selected={selected.value ?? ""}
-          details={(of) => <><ProblemMark row={of} /><SampleValue row={of} /><span class="type">{of.type}</span></>}
+          details={(of) => (
+            <>
+              <ProblemMark row={of} />
+              <SampleValue row={of} />
+              <span class="type">{of.type}</span>
+            </>
+          )}
           onSelect={(key) => (selected.value = key)}
           keys={{
             Enter: () => focusOn("#name"),
@@ -111,7 +153,11 @@ export function StructureView(): VNode {
           <span class="subject">{row?.member.name}</span>
         </header>
         {row && reply?.element === row.key && <Properties key={row.key} row={row} declaration={reply.declaration} />}
-        {description.value && !tree && <Blank icon="alert" title="The structure has mistakes"><p>Mend them in the text, or undo.</p></Blank>}
+        {description.value && !tree && (
+          <Blank icon="alert" title="The structure has mistakes">
+            <p>Mend them in the text, or undo.</p>
+          </Blank>
+        )}
         <ProblemList problems={problems.value} />
       </section>
     </div>

@@ -19,9 +19,15 @@ function markOf(text: Text, { place, length, message, hint, warning }: Diagnosti
   const line = lineAt(text, place.line);
   // The engine counts bytes, and CodeMirror UTF-16 units.
   const bytes = new TextEncoder().encode(line.text);
-  const offset = (count: number): number => Math.min(line.to, line.from + new TextDecoder().decode(bytes.slice(0, count)).length);
+  const offset = (count: number): number =>
+    Math.min(line.to, line.from + new TextDecoder().decode(bytes.slice(0, count)).length);
   const start = Math.max(0, place.column - 1);
-  return { from: offset(start), to: offset(start + length), message: hint ? `${message}\n${hint}` : message, severity: warning ? "warning" : "error" };
+  return {
+    from: offset(start),
+    to: offset(start + length),
+    message: hint ? `${message}\n${hint}` : message,
+    severity: warning ? "warning" : "error",
+  };
 }
 
 export function TextView({ path }: { path: string }): VNode {
@@ -43,7 +49,8 @@ export function TextView({ path }: { path: string }): VNode {
         keymap.of([...defaultKeymap, ...searchKeymap]),
         EditorView.contentAttributes.of({ "aria-label": "Text of the file" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((made) => made.isUserEvent("shown"))) change(path, state.sliceDoc(), true);
+          if (docChanged && !transactions.some((made) => made.isUserEvent("shown")))
+            change(path, state.sliceDoc(), true);
         }),
       ],
     });
@@ -57,7 +64,14 @@ export function TextView({ path }: { path: string }): VNode {
       }),
       effect(() => {
         const own = (description.value?.problems ?? []).filter(({ diagnostic }) => diagnostic.place.file === path);
-        soon(() => view.dispatch(setDiagnostics(view.state, own.map(({ diagnostic }) => markOf(view.state.doc, diagnostic)))));
+        soon(() =>
+          view.dispatch(
+            setDiagnostics(
+              view.state,
+              own.map(({ diagnostic }) => markOf(view.state.doc, diagnostic)),
+            ),
+          ),
+        );
       }),
       effect(() => {
         const line = sought.value?.line;
@@ -75,5 +89,9 @@ export function TextView({ path }: { path: string }): VNode {
       view.destroy();
     };
   }, [path]);
-  return <section class="card text" data-region><div class="code" ref={holder} /></section>;
+  return (
+    <section class="card text" data-region>
+      <div class="code" ref={holder} />
+    </section>
+  );
 }

@@ -22,8 +22,18 @@ interface Props {
 }
 
 const glyphs: Record<string, string> = {
-  "": "{ }", list: "[ ]", any: "∗", string: "Ab", int32: "12", int64: "12", decimal: "1.0", double: "1.0",
-  boolean: "y/n", date: "dt", time: "dt", datetime: "dt",
+  "": "{ }",
+  list: "[ ]",
+  any: "∗",
+  string: "Ab",
+  int32: "12",
+  int64: "12",
+  decimal: "1.0",
+  double: "1.0",
+  boolean: "y/n",
+  date: "dt",
+  time: "dt",
+  datetime: "dt",
 };
 
 function RowView({ row, index, ...tree }: Props & { row: Row; index: number }): VNode {
@@ -39,7 +49,12 @@ function RowView({ row, index, ...tree }: Props & { row: Row; index: number }): 
       aria-selected={key === tree.selected}
       aria-expanded={row.branches ? row.open : undefined}
       data-key={key}
-      class={classes("row", tree.lit?.has(key) && "lit", outline.mapped.value.has(key) && "mapped", row.missing && "missing")}
+      class={classes(
+        "row",
+        tree.lit?.has(key) && "lit",
+        outline.mapped.value.has(key) && "mapped",
+        row.missing && "missing",
+      )}
       style={{ top: `${index * rowHeight}px`, paddingLeft: `${6 + row.depth * 14}px` }}
       onPointerDown={(event) => carried && startDrag(event, carried)}
       onClick={() => tree.onSelect(key)}
@@ -49,7 +64,9 @@ function RowView({ row, index, ...tree }: Props & { row: Row; index: number }): 
       <span class="twist" onClick={toggle} onDblClick={(event) => event.stopPropagation()}>
         {row.branches && <Icon name="chevron" />}
       </span>
-      <span class={`glyph type-${row.type}`} title={row.type}>{row.missing ? "?" : glyphs[row.type]}</span>
+      <span class={`glyph type-${row.type}`} title={row.type}>
+        {row.missing ? "?" : glyphs[row.type]}
+      </span>
       <span class={classes("name", row.branches && "parent")} title={key}>
         {row.depth === 0 && key ? key : member.name}
       </span>
@@ -67,7 +84,12 @@ function press(event: KeyboardEvent, tree: Props): boolean {
   const index = row ? rows.indexOf(row) : -1;
   const page = Math.floor(outline.height.value / rowHeight);
   const moves: Record<string, number> = {
-    ArrowDown: index + 1, ArrowUp: index - 1, PageDown: index + page, PageUp: index - page, Home: 0, End: rows.length,
+    ArrowDown: index + 1,
+    ArrowUp: index - 1,
+    PageDown: index + page,
+    PageUp: index - page,
+    Home: 0,
+    End: rows.length,
   };
   const move = event.key === "ArrowRight" && row?.open ? index + 1 : moves[event.key];
   const action = tree.keys[(event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.key];
@@ -116,12 +138,23 @@ export function TreeView(tree: Props): VNode {
   return (
     <div class="tree" id={name}>
       <div class="tools">
-        <Search label={`Search ${name}`} value={outline.query.value} onInput={(text) => outline.seek(text)} onKeyDown={leaveSearch} />
+        <Search
+          label={`Search ${name}`}
+          value={outline.query.value}
+          onInput={(text) => outline.seek(text)}
+          onKeyDown={leaveSearch}
+        />
         {tree.filters && (
           <Switch
             label={`Filter ${name}`}
             value={outline.filter.value}
-            options={[["all", "All"], ["mapped", "Mapped"], ["unmapped", "Unmapped"]] as const}
+            options={
+              [
+                ["all", "All"],
+                ["mapped", "Mapped"],
+                ["unmapped", "Unmapped"],
+              ] as const
+            }
             onChange={(filter) => (outline.filter.value = filter)}
           />
         )}
@@ -137,7 +170,9 @@ export function TreeView(tree: Props): VNode {
         onKeyDown={(event) => !event.altKey && press(event, tree) && event.preventDefault()}
       >
         <div style={{ height: `${rows.length * rowHeight + 8}px` }}>
-          {shown.map((row, index) => <RowView key={row.key} {...tree} row={row} index={first + index} />)}
+          {shown.map((row, index) => (
+            <RowView key={row.key} {...tree} row={row} index={first + index} />
+          ))}
         </div>
         {rows.length === 0 && outline.matches.value && <p class="note">No element has that name.</p>}
       </div>

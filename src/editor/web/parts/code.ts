@@ -22,7 +22,10 @@ const definitionColours: Colours = [
   [/^\d+(\.\.(\d+|\*)|\.\d+)?/, "number"],
   [new RegExp(`^(true|false|null)${wordEnd}`, "u"), "number"],
   [new RegExp(`^(${keywords.replaceAll(" ", "|")})${wordEnd}(?!\\s*[={])`, "u"), "keyword"],
-  [new RegExp(`^(string|int32|int64|decimal|double|boolean|datetime|date|time|list|any)${wordEnd}(?!\\s*=)`, "u"), "typeName"],
+  [
+    new RegExp(`^(string|int32|int64|decimal|double|boolean|datetime|date|time|list|any)${wordEnd}(?!\\s*=)`, "u"),
+    "typeName",
+  ],
   [/^\p{Lu}[\p{L}\d_]*(?=\()/u, "className"],
   [/^[@\p{L}_][\p{L}\d_.:/@-]*/u, null],
   [/^[^\s\p{L}]/u, "punctuation"],

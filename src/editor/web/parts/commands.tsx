@@ -19,7 +19,10 @@ function stepRegion(step: number): void {
   const index = regions.findIndex((region) => region.contains(document.activeElement));
   const region = regions.at((index + step) % regions.length);
   const stops = [".rows", ".slot[tabindex='0']", ".cm-content", "[aria-current=true]", "input", "button:enabled"];
-  stops.map((stop) => region?.querySelector<HTMLElement>(stop)).find(Boolean)?.focus();
+  stops
+    .map((stop) => region?.querySelector<HTMLElement>(stop))
+    .find(Boolean)
+    ?.focus();
 }
 
 /** A field applies what was typed when it loses the focus. */
@@ -71,10 +74,26 @@ function Keys(): VNode {
   const keys = [...inTrees, ...Object.entries(everywhere).map(([key, [meaning]]) => [key, meaning])];
   return (
     <Modal title="Keyboard" onClose={closeDialog}>
-      <dl class="keys">{keys.map(([key, meaning]) => meaning && <><dt><kbd>{key}</kbd></dt><dd>{meaning}</dd></>)}</dl>
+      <dl class="keys">
+        {keys.map(
+          ([key, meaning]) =>
+            meaning && (
+              <>
+                <dt>
+                  <kbd>{key}</kbd>
+                </dt>
+                <dd>{meaning}</dd>
+              </>
+            ),
+        )}
+      </dl>
       <div class="actions">
-        <a href="licences.txt" target="_blank" class="spring">Licences</a>
-        <button autofocus onClick={closeDialog}>Close</button>
+        <a href="licences.txt" target="_blank" class="spring">
+          Licences
+        </a>
+        <button autofocus onClick={closeDialog}>
+          Close
+        </button>
       </div>
     </Modal>
   );

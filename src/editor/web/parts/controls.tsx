@@ -66,10 +66,26 @@ export function Labelled({ label, children }: { label: string; children: Compone
 }
 
 export function Options({ values, name }: { values: string[]; name?: (value: string) => string }): VNode {
-  return <>{values.map((value) => <option key={value} value={value}>{name?.(value) ?? value}</option>)}</>;
+  return (
+    <>
+      {values.map((value) => (
+        <option key={value} value={value}>
+          {name?.(value) ?? value}
+        </option>
+      ))}
+    </>
+  );
 }
 
-export function Blank({ icon, title, children }: { icon: IconName; title: string; children?: ComponentChildren }): VNode {
+export function Blank({
+  icon,
+  title,
+  children,
+}: {
+  icon: IconName;
+  title: string;
+  children?: ComponentChildren;
+}): VNode {
   return (
     <div class="blank">
       <Icon name={icon} />

@@ -12,12 +12,20 @@ import { FormDialog } from "./Modal";
 export const formats = ["xml", "json", "jsonl", "csv", "xlsx"];
 
 const NameField = (): VNode => (
-  <Labelled label="Name"><input name="name" required autocomplete="off" spellcheck={false} pattern={String.raw`[^\/\\]+`} /></Labelled>
+  <Labelled label="Name">
+    <input name="name" required autocomplete="off" spellcheck={false} pattern={String.raw`[^\/\\]+`} />
+  </Labelled>
 );
 
 function StructureField({ label, name, first }: { label: string; name: string; first?: string }): VNode {
   const paths = filesOf("structure").toSorted((left, right) => Number(right === first) - Number(left === first));
-  return <Labelled label={label}><select name={name} required><Options values={paths} name={stem} /></select></Labelled>;
+  return (
+    <Labelled label={label}>
+      <select name={name} required>
+        <Options values={paths} name={stem} />
+      </select>
+    </Labelled>
+  );
 }
 
 export function StructureDialog(): VNode {
@@ -29,8 +37,14 @@ export function StructureDialog(): VNode {
   return (
     <FormDialog title="New structure" action="Create" onSubmit={submit}>
       <NameField />
-      <Labelled label="Root element"><input name="root" placeholder="root" autocomplete="off" /></Labelled>
-      <Labelled label="Format"><select name="format"><Options values={formats} /></select></Labelled>
+      <Labelled label="Root element">
+        <input name="root" placeholder="root" autocomplete="off" />
+      </Labelled>
+      <Labelled label="Format">
+        <select name="format">
+          <Options values={formats} />
+        </select>
+      </Labelled>
     </FormDialog>
   );
 }
@@ -38,14 +52,21 @@ export function StructureDialog(): VNode {
 export function MapDialog(): VNode {
   const submit = async (field: (name: string) => string): Promise<void> => {
     const path = `maps/${field("name")}.map`;
-    create(path, await call("startMap", { path, drafts: drafts.value, input: field("input"), output: field("output") }));
+    create(
+      path,
+      await call("startMap", { path, drafts: drafts.value, input: field("input"), output: field("output") }),
+    );
     view.value = "design";
   };
   return (
     <FormDialog title="New map" action="Create" onSubmit={submit}>
       <NameField />
       <StructureField label="Input" name="input" />
-      <StructureField label="Output" name="output" first={kindOf(currentPath.peek()) === "structure" ? currentPath.peek() : undefined} />
+      <StructureField
+        label="Output"
+        name="output"
+        first={kindOf(currentPath.peek()) === "structure" ? currentPath.peek() : undefined}
+      />
     </FormDialog>
   );
 }
@@ -53,14 +74,20 @@ export function MapDialog(): VNode {
 export function LookupDialog(): VNode {
   const submit = async (field: (name: string) => string): Promise<void> => {
     const source = field("structure");
-    const file = field("file") || chosenSamples.value[source] || (await call("findSample", { path: source, drafts: drafts.value }));
+    const file =
+      field("file") ||
+      chosenSamples.value[source] ||
+      (await call("findSample", { path: source, drafts: drafts.value }));
     await tryEdit({ action: "addLookup", source, text: file ?? "" });
   };
   return (
     <FormDialog title="Add a lookup" action="Add" onSubmit={submit}>
       <StructureField label="Structure" name="structure" />
       <Labelled label="Data">
-        <select name="file"><option value="">The file that fits best</option><Options values={filesOf("sample")} /></select>
+        <select name="file">
+          <option value="">The file that fits best</option>
+          <Options values={filesOf("sample")} />
+        </select>
       </Labelled>
       <p class="note">Then drag the lookup's key onto the input element that it must equal.</p>
     </FormDialog>
@@ -79,7 +106,11 @@ export function DataDialog(): VNode {
       {inputs.map(({ key }) => (
         <Labelled key={key} label={key ? `Lookup ${key}` : "Sample"}>
           <select name={`file${key}`}>
-            {filesOf("sample").map((path) => <option key={path} selected={path === trial.peek().files[key]}>{path}</option>)}
+            {filesOf("sample").map((path) => (
+              <option key={path} selected={path === trial.peek().files[key]}>
+                {path}
+              </option>
+            ))}
           </select>
         </Labelled>
       ))}
@@ -99,8 +130,15 @@ export async function importOrAsk(path: string): Promise<void> {
   } catch (error) {
     if (!filesOf("schema").includes(path)) throw error;
     dialog.value = (
-      <FormDialog title={`Import ${fileName(path)}`} action="Import" refusal={messageOf(error)} onSubmit={(field) => importFile(path, field("root"))}>
-        <Labelled label="Root element"><input name="root" autocomplete="off" /></Labelled>
+      <FormDialog
+        title={`Import ${fileName(path)}`}
+        action="Import"
+        refusal={messageOf(error)}
+        onSubmit={(field) => importFile(path, field("root"))}
+      >
+        <Labelled label="Root element">
+          <input name="root" autocomplete="off" />
+        </Labelled>
       </FormDialog>
     );
   }

@@ -45,11 +45,15 @@ export const problemsAt = computed(() => grouped(problems.value, (problem) => pr
 export const litLinks = computed(() => {
   const key = selectedInput.value;
   const lit = (link: Link): boolean =>
-    activeSide.value === "output" ? link.target === selected.value : link.source === key || (!!key && link.partner === key);
+    activeSide.value === "output"
+      ? link.target === selected.value
+      : link.source === key || (!!key && link.partner === key);
   return new Set(links.value.filter(lit));
 });
 
-export const litInputs = computed(() => new Set([...litLinks.value].flatMap((link) => [link.source, link.partner || link.source])));
+export const litInputs = computed(
+  () => new Set([...litLinks.value].flatMap((link) => [link.source, link.partner || link.source])),
+);
 export const litOutputs = computed(() => new Set([...litLinks.value].map((link) => link.target)));
 
 effect(() => {

@@ -2,8 +2,15 @@
 import { signal } from "@preact/signals";
 
 /** An "orphan" is the mapping of an output element that is gone. */
-export interface Cargo { kind: "input" | "function" | "orphan"; id: string; label: string }
-export interface Point { x: number; y: number }
+export interface Cargo {
+  kind: "input" | "function" | "orphan";
+  id: string;
+  label: string;
+}
+export interface Point {
+  x: number;
+  y: number;
+}
 
 const dragThreshold = 4;
 const scrollMargin = 24;

@@ -4,8 +4,16 @@ import { call, type FileEntry, type FileKind } from "../protocol";
 import { ask, tell } from "./prompts";
 
 /** A null text is a file that is not there: not yet saved, or its making undone. */
-interface Document { text: string | null; saved: string | null }
-interface Change { path: string; before: string | null; after: string | null; typedAt: number }
+interface Document {
+  text: string | null;
+  saved: string | null;
+}
+interface Change {
+  path: string;
+  before: string | null;
+  after: string | null;
+  typedAt: number;
+}
 
 const typingPause = 800;
 

@@ -7,8 +7,18 @@ const smallTree = 80;
 const mostMatches = 150;
 const mostSearched = 40_000;
 
-export interface Item { key: string; depth: number; tree: Tree; member: Member; missing: boolean }
-export interface Row extends Item { type: string; branches: boolean; open: boolean }
+export interface Item {
+  key: string;
+  depth: number;
+  tree: Tree;
+  member: Member;
+  missing: boolean;
+}
+export interface Row extends Item {
+  type: string;
+  branches: boolean;
+  open: boolean;
+}
 export type Filter = "all" | "mapped" | "unmapped";
 
 export interface Source {
@@ -51,13 +61,17 @@ function isSmall(tree: Tree): boolean {
 
 /** The shallowest elements whose name has the last word, and whose path has the others. */
 function search(tree: Tree, query: string): string[] {
-  const words = query.toLowerCase().split(/[\s/]+/).filter(Boolean);
+  const words = query
+    .toLowerCase()
+    .split(/[\s/]+/)
+    .filter(Boolean);
   const last = words.at(-1) ?? "";
   // The same attributes are all over a large schema, so they must match from their start.
-  const named = ({ name }: Member): boolean => name.toLowerCase().includes(name.startsWith("@") && !last.startsWith("@") ? `@${last}` : last);
+  const named = ({ name }: Member): boolean =>
+    name.toLowerCase().includes(name.startsWith("@") && !last.startsWith("@") ? `@${last}` : last);
   const promising = new Set<number>();
   const leadsOn = (member: Member): boolean => named(member) || promising.has(member.content);
-  for (let known = -1; known < promising.size; ) {
+  for (let known = -1; known < promising.size;) {
     known = promising.size;
     tree.contents.forEach((content, index) => content.children.some(leadsOn) && promising.add(index));
   }
@@ -102,7 +116,8 @@ export class Outline {
     const rows: Row[] = [];
     const visit = (item: Item, unsought: boolean): void => {
       if (found && !unsought && !found.has(item.key)) return;
-      if (item.depth > 0 && (filter === "mapped" ? !touched.has(item.key) : filter === "unmapped" && complete(item))) return;
+      if (item.depth > 0 && (filter === "mapped" ? !touched.has(item.key) : filter === "unmapped" && complete(item)))
+        return;
       const children = childrenOf(item, missing);
       const open = folds.get(item.key) ?? (small || unfolded.has(item.key) || (item.depth === 0 && !found));
       rows.push({ ...item, type: tree.contents[item.member.content]?.type ?? "", branches: children.length > 0, open });

@@ -4,8 +4,15 @@ import type { ComponentChild } from "preact";
 import type { Answer } from "../protocol";
 import { messageOf } from "../wording";
 
-export interface Notice { text: string; tone: "good" | "bad" }
-export interface Question { text: string; answers: Answer[]; settle: (id: string | undefined) => void }
+export interface Notice {
+  text: string;
+  tone: "good" | "bad";
+}
+export interface Question {
+  text: string;
+  answers: Answer[];
+  settle: (id: string | undefined) => void;
+}
 
 export const notice = signal<Notice | undefined>(undefined);
 export const question = signal<Question | undefined>(undefined);

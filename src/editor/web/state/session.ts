@@ -27,7 +27,10 @@ export const subject = computed((): Subject => {
   return { path: currentPath.value, drafts: drafts.value };
 });
 
-export interface Reply<Value> { value?: Value; error?: string }
+export interface Reply<Value> {
+  value?: Value;
+  error?: string;
+}
 
 /** The reply to the latest request. It is made again whenever a signal that `request` reads has changed. */
 export function follow<Value>(request: () => Promise<Value> | undefined): ReadonlySignal<Reply<Value>> {
@@ -43,7 +46,8 @@ export function follow<Value>(request: () => Promise<Value> | undefined): Readon
       pending.then(
         (value) => wanted && (latest.value = { value, path }),
         (error: unknown) => {
-          if (wanted && error instanceof Overtaken) setTimeout(() => wanted && retries.value++, Math.random() * longestRetryDelay);
+          if (wanted && error instanceof Overtaken)
+            setTimeout(() => wanted && retries.value++, Math.random() * longestRetryDelay);
           else if (wanted) latest.value = { error: messageOf(error), path };
         },
       );
