@@ -17,14 +17,14 @@ struct Tail {
 Tail tailOf(const std::string& text) {
   const std::size_t lineStart = text.find_last_of("\r\n") + 1;
   Tail tail{lineStart, lineStart};
-  char quote = 0;
+  unsigned char quote = 0;
   for (std::size_t i = lineStart; i < text.size(); ++i) {
     const auto letter = static_cast<unsigned char>(text[i]);
     if (quote != 0) {
       if (letter == '\\' && quote != '\'') ++i;
       if (letter == quote && quote != '#') quote = 0;
     } else if (letter == '`' || letter == '"' || letter == '\'' || letter == '#') {
-      quote = static_cast<char>(letter);
+      quote = letter;
     } else if (letter == '/') {
       tail.step = i + 1;
     } else if (letter < 0x80 && std::isalnum(letter) == 0 &&

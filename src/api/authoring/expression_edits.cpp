@@ -55,8 +55,9 @@ Position positionOf(const Expr& root, const std::vector<std::size_t>& path) {
   Position position{.node = &root};
   for (const std::size_t index : path) {
     const Expr* parent = position.node;
-    const std::vector<const Expr*> arguments = parent == nullptr ? std::vector<const Expr*>() : shownArguments(*parent);
-    const bool grows = parent != nullptr && parent->kind == Expr::Kind::Call && !parent->isOperator;
+    if (parent == nullptr) core::failUsage("an empty slot has no arguments");
+    const std::vector<const Expr*> arguments = shownArguments(*parent);
+    const bool grows = parent->kind == Expr::Kind::Call && !parent->isOperator;
     if (index >= arguments.size() + (grows ? 1 : 0)) core::failUsage("the expression has no such argument");
     if (parent->loop != nullptr) position.loops.push_back(parent->loop.get());
     position = {parent, index < arguments.size() ? arguments[index] : nullptr, index, position.loops};

@@ -65,8 +65,7 @@ class Attempt {
         if (why.empty()) request.destinations.back().sink = &sinks.back();
       }
     });
-    for (std::size_t i = 0; i < report_.branches.size(); ++i)
-      show(std::move(sinks[i].text), asTables, report_.branches[i]);
+    for (std::size_t i = 0; i < report_.branches.size(); ++i) show(sinks[i].text, asTables, report_.branches[i]);
     return std::move(report_);
   }
 
@@ -161,7 +160,7 @@ class Attempt {
     for (const Diagnostic& warning : result.warnings) note(warning);
   }
 
-  static void show(std::string text, bool asTable, Branch& branch) {
+  static void show(const std::string& text, bool asTable, Branch& branch) {
     branch.clipped = text.size() > kShownBytes;
     if (!asTable) {
       branch.text = clipped(text, kShownBytes);
