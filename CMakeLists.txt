@@ -22,6 +22,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 # When it optimises, GCC 12 gives these warnings about correct uses of std::string.
 add_compile_options("$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo>>:-Wno-restrict;-Wno-maybe-uninitialized>")
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)  # in a unity build every source looks like a header
 
 include(GNUInstallDirs)
 include(cmake/Libraries.cmake)

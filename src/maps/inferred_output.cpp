@@ -99,7 +99,8 @@ std::shared_ptr<const Structure> InferredOutput::finish() {
   };
   for (Element& element : structure_->elements) {  // a lone container of values is a table's one row
     const bool alone = root->content->children.size() == 1 && root->content->children[0] == &element;
-    if (alone && wantsRows() && !element.content->children.empty() && !holdsLoop(*element.content)) element.max = kUnbounded;
+    if (alone && wantsRows() && !element.content->children.empty() && !holdsLoop(*element.content))
+      element.max = kUnbounded;
   }
   for (Content& content : structure_->contents) {
     const bool isRoot = &content == root->content;

@@ -10,7 +10,7 @@ Arena::~Arena() {
 
 void Arena::advance(std::size_t size) {
   constexpr std::size_t kFirstBlock = std::size_t{16} << 10;
-  constexpr std::size_t kDoublings = 6;
+  constexpr std::size_t kDoublings = 7;  // up to the size of a huge page
   if (used_ < blocks_.size() && blocks_[used_].size < size) {
     memory_->deallocate(blocks_[used_].begin, blocks_[used_].size);
     blocks_.erase(blocks_.begin() + static_cast<std::ptrdiff_t>(used_));

@@ -50,7 +50,7 @@ class Sources {
   const std::map<std::string, std::string>& drafts_;
   std::string path_;
   std::map<std::string, std::optional<std::string>> read_;  // what the reader has given, but for the subject
-  std::vector<std::string> outside_;  // the paths that the reader has refused
+  std::vector<std::string> outside_;                        // the paths that the reader has refused
   core::Library library_;
 };
 
