@@ -132,7 +132,7 @@ class Describer {
       wrapInList(sketch, "row");
     } else if (member.array || member.repeats) {
       sketch.max = kUnbounded;
-      if (member.array) sketch.min = 0;
+      sketch.min = 0;  // a sample cannot promise that there is always one, nor that a filter leaves one
     }
     return sketch;
   }
