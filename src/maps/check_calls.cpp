@@ -160,9 +160,13 @@ const Term* ExpressionChecker::builtIn(const Function& function, const Expr& exp
   if (function.name == "Distinct") return distinct(operands[0], expr.span);
   if (function.name == "LoopIndex") {
     const Term* index = loopIndexOf(terms, scope);
-    return index != nullptr ? index
-                            : terms.mistake(expr.span, "LoopIndex() is outside any loop",
-                                            "it counts after filtering and sorting; to filter by a count, use `carry`");
+    if (index == nullptr) {
+      return terms.mistake(expr.span, "LoopIndex() is outside any loop",
+                           "it counts after filtering and sorting; to filter by a count, use `carry`");
+    }
+    Term* placed = terms.local(index->slot, index, index->name);
+    placed->span = expr.span;
+    return placed;
   }
   std::vector<Argument> arguments;
   for (const Term* operand : operands) {

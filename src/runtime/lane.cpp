@@ -105,18 +105,27 @@ void Lane::mapRecord(Output& output, const Node& record) {
   if (state.loop.turns >= state.loop.limit || (keepsError && (output.error || state.satisfied))) return;
   context_.lastRead = context_.record = &record;
   const auto turn = [&] { return takeTurn(output, &record); };
-  try {
+  const auto admit = [&] {
     if (state.feed.loop->source->kind == Term::Kind::Records) {
       output.loop->admit(context_, state.loop, Value::ofNode(&record), turn);
     } else {
       context_.streamed = &record;
       output.loop->admitAll(context_, state.loop, turn);
     }
-  } catch (Error& error) {
-    describe(error, output);
-    if (!keepsError || error.fault != Fault::Data) throw;
-    output.error = std::move(error);
+  };
+  mapping_ = &output;
+  if (!keepsError) {
+    admit();  // visitRecord describes its errors: to catch and throw again here would double the cost of a reject
+  } else {
+    try {
+      admit();
+    } catch (Error& error) {
+      if (error.fault != Fault::Data) throw;
+      describe(error, output);
+      output.error = std::move(error);
+    }
   }
+  mapping_ = nullptr;
 }
 
 void Lane::mapUnmatched(Output& output) {

@@ -77,6 +77,7 @@ class Lane final : private Blame {
   Buffer packed_;
   std::vector<OutputMark> marks_;
   std::vector<Value> stateMarks_;
+  Output* mapping_ = nullptr;  // the one that has a record in hand
   bool inUnit_ = false;
   bool faulted_ = false;
   bool blamedHeld_ = false;

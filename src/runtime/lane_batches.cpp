@@ -146,6 +146,7 @@ void Lane::visitRecord(const RecordTree& tree, Node& node) {
     }
     if (!tree.children.empty()) visitChildren(tree, node);
   } catch (Error& error) {
+    if (mapping_ != nullptr) describe(error, *std::exchange(mapping_, nullptr));
     const bool rejectable = error.fault == Fault::Data && attempt_.rejections != nullptr && !node.partial() &&
                             (node.element->repeats() || !tree.feeds.empty()) &&
                             (inUnit_ || node.kind == NodeKind::Broken);

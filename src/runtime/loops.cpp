@@ -103,7 +103,8 @@ void LoopCode::start(Context& context, LoopState& state) const {
   if (loop.limit != nullptr) {
     const Value limit = code_[loop.limit].evaluate(context);
     if (!limit.missing()) state.limit = limit.integer();
-    if (state.limit < 0) failValue("a `limit` cannot be below 0", toText(limit));
+    if (state.limit < 0)
+      failDataAt(loop.limit->span.place(), "a `limit` cannot be below 0, and this is " + toText(limit));
   }
   state.earlier.resize(loop.otherwise.size());
   for (std::size_t i = 0; i < state.earlier.size(); ++i) code_[loop.otherwise[i]].start(context, state.earlier[i]);
