@@ -123,7 +123,7 @@ const Term* TermMaker::constant(Span span, Value value) {
   return term;
 }
 
-const Term* TermMaker::text(Span span, std::string text) { return constant(span, Value::ofText(text)); }
+const Term* TermMaker::text(Span span, std::string_view text) { return constant(span, Value::ofText(text)); }
 
 Term* TermMaker::local(Slot slot, const Term* like, std::string name) {
   Term* term = make(Term::Kind::Local, like->span, {.type = like->shape.type, .reaches = like->shape.reaches});

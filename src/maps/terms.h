@@ -31,7 +31,7 @@ class TermMaker {
   const Term* mistake(Span span, std::string message, std::string hint = {});
 
   const Term* constant(Span span, Value value);
-  const Term* text(Span span, std::string text);
+  const Term* text(Span span, std::string_view text);
   // A local that holds one value of `like`.
   Term* local(Slot slot, const Term* like, std::string name);
   // A call of a built-in function whose arguments are ready.

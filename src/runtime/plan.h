@@ -22,6 +22,7 @@ struct PlanKey {
     bool needsPosition = false;
     bool copiesWhole = false;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in the generated comparison for a pointer
     auto operator<=>(const Output&) const = default;
   };
 
@@ -30,6 +31,7 @@ struct PlanKey {
   bool validate = false;
   bool rejects = false;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in the generated comparison for a pointer
   auto operator<=>(const PlanKey&) const = default;
 };
 
