@@ -93,6 +93,8 @@ class CompiledCache {
 
 template <class T>
 requires(T::kTexts > 0) struct ArgumentReader<T> : PlainReader<Wants::Text> {
+  static constexpr std::size_t kArguments = T::kTexts;
+
   void prepare(Arguments arguments) {
     std::array<Value, T::kTexts> texts;
     for (std::size_t i = 0; i < texts.size() && i < arguments.size(); ++i) {

@@ -105,7 +105,7 @@ class GzipSink : public Sink {
   }
 
   Sink& sink_;
-  isal_zstream stream_;
+  isal_zstream stream_{};  // isal_deflate_init leaves the input unset, and an empty output never sets it
   std::array<std::uint8_t, ISAL_DEF_LVL2_DEFAULT> workspace_{};
   Block block_;
 };

@@ -233,3 +233,8 @@ TEST_CASE("an accumulator keeps its own copy of text") {
     CHECK(accumulator->result(arena).text() == "kept");
   }
 }
+
+TEST_CASE("A pattern's second text may be computed") {
+  checkResults({{R"(FormatDateTime("2024-03-05", "MMMM", LowerCase("DE")))", "März"},
+                {R"(Translate("abc", "ab", UpperCase("xy")))", "XYc"}});
+}

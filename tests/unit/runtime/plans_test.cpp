@@ -23,18 +23,18 @@ bank {
 const std::vector<std::string> kEntryMaps = {
     "row for account/entries/entry { a = amount + 0; id = ../../@id; o = ../../owner/name; c = ../../closing }",
     "from = head/from; row for account/entries/entry { a = amount * 1; b = /tail/batch; f = /@id }; end = tail/batch",
-    "n = Count(account/entries/entry); sum = Sum(account/entries/entry/amount)\n"
-    "row for account/entries/entry { a = amount + 0 }",
+    R"map(n = Count(account/entries/entry); sum = Sum(account/entries/entry/amount)
+       row for account/entries/entry { a = amount + 0 })map",
     "row for account/entries/entry { rest = Sum(/account/entries/entry/amount) - amount }",
     "row for account/entries/entry { rest = Sum(../entry/amount) - amount }",
-    "row for account/entries/entry carry $sum = 0 then $sum + amount carry $t = \"\" then Left(kind & $t, 5) {\n"
-    "  i = LoopIndex(); sum = $sum; t = $t }",
-    "x/row for account/entries/entry where kind == \"a\" { n = @n }\n"
-    "y/row for account/entries/entry distinct by kind { n = @n }\n"
-    "z/row for account/entries/entry otherwise { n = @n }\n"
-    "all/row for account/entries/entry { a = amount + 0 }",
-    "g for account/entries/entry group by kind { k = kind; s = Sum($group/amount)\n"
-    "  e for $group sort by amount desc { n = @n; id = ../../@id; c = ../../closing } }",
+    R"map(row for account/entries/entry carry $sum = 0 then $sum + amount carry $t = "" then Left(kind & $t, 5) {
+         i = LoopIndex(); sum = $sum; t = $t })map",
+    R"map(x/row for account/entries/entry where kind == "a" { n = @n }
+       y/row for account/entries/entry distinct by kind { n = @n }
+       z/row for account/entries/entry otherwise { n = @n }
+       all/row for account/entries/entry { a = amount + 0 })map",
+    R"map(g for account/entries/entry group by kind { k = kind; s = Sum($group/amount)
+         e for $group sort by amount desc { n = @n; id = ../../@id; c = ../../closing } })map",
     "g for account/entries/entry group adjacent by kind { i = LoopIndex(); s = Sum($group/amount) }",
     "g for account/entries/entry group by kind sort by Sum($group/amount) desc limit 2 { k = kind; n = Count($group) }",
     "row for account/entries/entry sort by amount + 0, ../../@id desc { i = LoopIndex(); n = @n; t = tag }",
