@@ -182,6 +182,8 @@ class XmlWritePlan : public WritePlan {
   std::unique_ptr<Writer> writer() const override { return std::make_unique<XmlWriter>(tags_); }
   ChildOrder childOrder() const override { return ChildOrder::AttributesFirst; }
   bool mirrors(std::string_view format) const override { return format == "xml"; }
+  // An object's "@key" becomes an attribute, wherever it stands.
+  bool copiesWhole(std::string_view format) const override { return format == "json"; }
   std::unique_ptr<Sink> encode(Sink& file) const override {
     return tags_.encoding().empty() ? nullptr : encodeText(file, tags_.encoding(), Unencodable::CharacterReference);
   }
