@@ -116,7 +116,8 @@ bool LoopCode::keptEarlier(Context& context, LoopState& state) const {
     const LoopCode& earlier = code_[loop.otherwise[i]];
     LoopState& its = state.earlier[i];
     earlier.admit(context, its, context.locals[loop.item], [&] {
-      kept = (earlier.isNew(context, its) && earlier.count(context, its)) || kept;
+      // Without a limit there is nothing to count, and threads may be sharing the state.
+      kept = (earlier.isNew(context, its) && (earlier.loop.limit == nullptr || earlier.count(context, its))) || kept;
       return true;
     });
   }

@@ -91,7 +91,13 @@ void Warnings::add(const std::string& identity, Diagnostic warning) {
   list_.push_back(std::move(warning));
 }
 
+void Warnings::completed(const Reading& reading) {
+  const std::lock_guard lock(mutex_);
+  seen_[&reading].complete = true;
+}
+
 void Warnings::note(const Reading& reading, const ParsedBatch& parsed) {
+  const std::lock_guard lock(mutex_);
   constexpr std::size_t kMostStrangers = 10'000;
   std::vector<std::uint8_t>& seen = seen_[&reading].projections;
   seen.resize(parsed.seen.size());

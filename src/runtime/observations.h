@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -38,7 +39,7 @@ class Warnings {
  public:
   void note(const Reading& reading, const ParsedBatch& parsed);
   // The reading came to the input's end, so what it has not seen is not there.
-  void completed(const Reading& reading) { seen_[&reading].complete = true; }
+  void completed(const Reading& reading);
   std::vector<Diagnostic> finish(const std::string& file);
 
  private:
@@ -49,6 +50,7 @@ class Warnings {
 
   void add(const std::string& identity, Diagnostic warning);
 
+  std::mutex mutex_;  // one input's header is gathered while the records of the one before are delivered
   std::map<const Reading*, Seen> seen_;
   std::set<std::pair<const Projection*, std::string>> strangers_;
   std::set<std::string> said_;
