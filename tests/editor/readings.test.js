@@ -69,6 +69,7 @@ async function drawMap(editor) {
 
   await editor.button("New map").click();
   await editor.enter(page.getByRole("dialog").getByLabel("Name"), "readings");
+  await editor.map("/reading/AmbientTempF", "/valid/reading/AmbientTempF");
   await editor.row("output", "/valid/reading/Humidity").getByText("required").waitFor();
   for (const branch of ["valid", "invalid", "cleansed"]) {
     await editor.map("/reading", `/${branch}/reading`);
