@@ -7,6 +7,7 @@
 #include "diagnostics/limits.h"
 #include "formats/csv/row_splitter.h"
 #include "io/decoding.h"
+#include "values/line_ends.h"
 
 namespace graft::core {
 namespace {
@@ -21,10 +22,11 @@ class QuoteTracker {
 
   bool insideQuotesAt(const char* text, std::size_t end) {
     if (!dialect_.quote) return false;
-    const Bytes16 quote = repeatByte16(*dialect_.quote);
-    const auto isQuote = [quote](Bytes16 bytes) { return bytes == quote; };
-    for (std::size_t block = position_; block < end; block += 64) {
-      for (std::uint64_t mask = maskOf64(text + block, end - block, isQuote); mask != 0; mask &= mask - 1) {
+    const Lanes quote = repeatLanes(*dialect_.quote);
+    const auto isQuote = [quote](Lanes bytes) { return bytes == quote; };
+    for (std::size_t block = position_; block < end; block += kBlockBytes) {
+      std::uint64_t mask = blockBits(text + block, isQuote) & firstBits(end - block);
+      for (; mask != 0; mask &= mask - 1) {
         const std::size_t at = block + std::countr_zero(mask);
         if (inside_) afterClose_ = at + 1;
         inside_ = !inside_ && (at == afterClose_ || beginsCell(text, at));

@@ -1,7 +1,7 @@
 #include "formats/csv/csv_reader.h"
 #include "formats/csv/csv_writer.h"
+#include "formats/encoding_option.h"
 #include "formats/format.h"
-#include "io/decoding.h"
 
 namespace graft::core {
 namespace {
@@ -56,11 +56,7 @@ std::shared_ptr<const Format> makeTextTable(OptionReader& reader, CsvOptions opt
   options.dialect.trim = reader.boolean("trim").value_or(true);
   options.excel = reader.boolean("excel").value_or(false);
   options.skip = reader.integer("skip", 0, INT32_MAX);
-  options.encoding = reader.text("encoding").value_or("");
-  if (!options.encoding.empty() && !isKnownEncoding(options.encoding)) {
-    reader.refuse("encoding", "there is no encoding `" + options.encoding + "`",
-                  R"(common ones are "UTF-8", "UTF-16", "windows-1252" and "ISO-8859-1")");
-  }
+  options.encoding = readEncoding(reader);
   options.newline = reader.text("newline").value_or("\n");
   if (options.newline != "\n" && options.newline != "\r\n" && options.newline != "\r") {
     reader.refuse("newline", R"(a newline is "\n", "\r\n" or "\r", in double quotes)");

@@ -1,8 +1,8 @@
 #include "formats/csv/csv_writer.h"
 
 #include "diagnostics/fail.h"
-#include "formats/csv/byte_masks.h"
 #include "formats/csv/csv_append.h"
+#include "formats/csv/marks.h"
 #include "formats/table/names.h"
 #include "formats/table/table_writer.h"
 #include "io/decoding.h"
@@ -12,27 +12,27 @@ namespace {
 
 // The first and last `Word` of a text that is at least that long, which are all of it if it is at most twice as long.
 template <class Word>
-Bytes16 endsOf(std::string_view text) {
+Lanes endsOf(std::string_view text) {
   Word first;
   Word last;
   std::memcpy(&first, text.data(), sizeof first);
   std::memcpy(&last, text.data() + text.size() - sizeof last, sizeof last);
   using Pair = std::uint64_t __attribute__((vector_size(16)));
-  return reinterpret_cast<Bytes16>(Pair{first, last});
+  return reinterpret_cast<Lanes>(Pair{first, last});
 }
 
 // Reads no byte outside the text, which is not empty.
 bool hasMark(std::string_view text, const CsvMarks& marks) {
   if (text.size() <= 16) {
-    const Bytes16 bytes = text.size() >= 8   ? endsOf<std::uint64_t>(text)
-                          : text.size() >= 4 ? endsOf<std::uint32_t>(text)
-                          : text.size() >= 2 ? endsOf<std::uint16_t>(text)
-                                             : endsOf<std::uint8_t>(text);
-    return maskOf(marks(bytes)) != 0;
+    const Lanes bytes = text.size() >= 8   ? endsOf<std::uint64_t>(text)
+                        : text.size() >= 4 ? endsOf<std::uint32_t>(text)
+                        : text.size() >= 2 ? endsOf<std::uint16_t>(text)
+                                           : endsOf<std::uint8_t>(text);
+    return bitsOf(marks(bytes)) != 0;
   }
-  Bytes16 found = marks(loadBytes16(text.data() + text.size() - 16));
-  for (std::size_t at = 0; at + 16 < text.size(); at += 16) found |= marks(loadBytes16(text.data() + at));
-  return maskOf(found) != 0;
+  Lanes found = marks(loadLanes(text.data() + text.size() - 16));
+  for (std::size_t at = 0; at + 16 < text.size(); at += 16) found |= marks(loadLanes(text.data() + at));
+  return bitsOf(found) != 0;
 }
 
 bool isSpace(char byte) { return byte == ' ' || byte == '\t'; }

@@ -5,6 +5,7 @@
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
+#include "values/line_ends.h"
 
 namespace graft::core {
 
@@ -16,15 +17,15 @@ RowSplitter::RowSplitter(const CsvDialect& dialect, std::string_view text, std::
       arena_(arena),
       cells_(cells),
       line_(line) {
-  if (!text.empty()) marks_.mask = maskOf64(text.data(), text.size(), test_);
+  if (!text.empty()) marks_.mask = blockBits(text.data(), test_) & firstBits(text.size());
   if (cells.empty()) cells.resize(16);
 }
 
 inline std::size_t RowSplitter::nextMark(Marks& marks) const {
   while (marks.mask == 0) {
-    if (marks.block + 64 >= text_.size()) return text_.size();
-    marks.block += 64;
-    marks.mask = maskOf64(text_.data() + marks.block, text_.size() - marks.block, test_);
+    if (marks.block + kBlockBytes >= text_.size()) return text_.size();
+    marks.block += kBlockBytes;
+    marks.mask = blockBits(text_.data() + marks.block, test_) & firstBits(text_.size() - marks.block);
   }
   const std::size_t at = marks.block + std::countr_zero(marks.mask);
   marks.mask &= marks.mask - 1;
@@ -148,24 +149,6 @@ std::size_t RowSplitter::skipPadding(std::size_t begin, std::size_t end) const {
 std::size_t RowSplitter::dropPadding(std::size_t begin, std::size_t end) const {
   while (end > begin && dialect_.isPadding(text_[end - 1])) --end;
   return end;
-}
-
-std::uint32_t countLineEnds(std::string_view text) {
-  std::uint32_t count = 0;
-  std::size_t at = 0;
-  // Each byte of `sums` counts its own lane, and is emptied before it can overflow.
-  while (at + 17 <= text.size()) {
-    Bytes16 sums = {};
-    for (const std::size_t end = std::min(at + 127 * 16, text.size() - 16); at < end; at += 16) {
-      const Bytes16 bytes = loadBytes16(text.data() + at);
-      sums -= (bytes == '\n') | ((bytes == '\r') & (loadBytes16(text.data() + at + 1) != '\n'));
-    }
-    for (int lane = 0; lane < 16; ++lane) count += sums[lane];
-  }
-  for (; at < text.size(); ++at) {
-    if (text[at] == '\n' || (text[at] == '\r' && (at + 1 == text.size() || text[at + 1] != '\n'))) ++count;
-  }
-  return count;
 }
 
 Place placeInText(const std::string& file, std::string_view text, std::uint32_t firstLine, std::size_t offset) {

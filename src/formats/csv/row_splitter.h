@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/csv/byte_masks.h"
 #include "formats/csv/dialect.h"
+#include "formats/csv/marks.h"
 #include "formats/table/cell.h"
 
 namespace graft::core {
@@ -62,9 +62,6 @@ class RowSplitter {
   std::size_t lineBegin_ = 0;
   std::uint32_t line_;
 };
-
-// Lines end in LF, CRLF or CR. The text lies in a Buffer, and does not end inside a CRLF.
-std::uint32_t countLineEnds(std::string_view text);
 
 // The place of the byte at `offset` in text that begins a line and lies in a Buffer.
 Place placeInText(const std::string& file, std::string_view text, std::uint32_t firstLine, std::size_t offset);

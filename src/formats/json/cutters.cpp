@@ -9,7 +9,7 @@ namespace graft::core::json {
 namespace {
 
 // In runs that a byte can count, which compilers turn into vector code.
-std::size_t countLineEnds(std::string_view text) {
+std::size_t countLineFeeds(std::string_view text) {
   constexpr std::size_t kRun = 240;
   std::size_t count = 0;
   for (; text.size() >= kRun; text.remove_prefix(kRun)) {
@@ -82,7 +82,7 @@ bool BatchFiller::extend(Batch& batch) {
 
 void BatchFiller::cut(Batch& batch, std::size_t end, std::size_t resume) {
   const std::string_view passed = batch.text.view().substr(0, resume);
-  const std::size_t lineEnds = countLineEnds(passed);
+  const std::size_t lineEnds = countLineFeeds(passed);
   line_ += lineEnds;
   column_ = lineEnds == 0 ? column_ + resume : resume - passed.rfind('\n');
   if (offset_) *offset_ += resume;

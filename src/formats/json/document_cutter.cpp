@@ -73,8 +73,8 @@ class DocumentCutter : public Cutter {
     if (filler_.ended() && batch.text.size() <= filler_.batchBytes()) return true;
 
     PunctuationScanner scanner;
-    for (std::size_t block = 0;; block += PunctuationScanner::kBlockBytes) {
-      if (batch.text.size() < block + PunctuationScanner::kBlockBytes) filler_.extend(batch);
+    for (std::size_t block = 0;; block += kBlockBytes) {
+      if (batch.text.size() < block + kBlockBytes) filler_.extend(batch);
       if (block >= batch.text.size() || batch.context) return true;
       if (block == kPatience && batch.first && !startsAsJson(batch.text.view())) return true;
       if (!follow(scanner.scan(batch.text.data() + block, batch.text.size() - block), block, batch)) return true;
@@ -93,7 +93,7 @@ class DocumentCutter : public Cutter {
   // False once the batch is settled.
   bool follow(const Punctuation& found, std::size_t block, Batch& batch) {
     std::uint64_t bits = found.openers | found.closers | found.lineEndsInStrings;
-    if (block + PunctuationScanner::kBlockBytes > filler_.batchBytes()) bits |= found.commas;
+    if (block + kBlockBytes > filler_.batchBytes()) bits |= found.commas;
     for (; bits != 0; bits &= bits - 1) {
       const std::uint64_t bit = bits & -bits;
       const std::size_t at = block + std::countr_zero(bits);

@@ -1,20 +1,11 @@
 // The formats json and jsonl, and their options.
-#include "diagnostics/fail.h"
+#include "formats/encoding_option.h"
 #include "formats/format.h"
 #include "formats/json/read_plans.h"
 #include "formats/json/write_plans.h"
-#include "io/decoding.h"
 
 namespace graft::core {
 namespace {
-
-std::string readEncoding(OptionReader& options) {
-  std::string encoding = options.text("encoding").value_or("");
-  if (!isUtf8(encoding) && !isKnownEncoding(encoding)) {
-    options.refuse("encoding", "there is no encoding " + quotedText(encoding));
-  }
-  return encoding;
-}
 
 bool readPlain(OptionReader& options) { return options.boolean("plain").value_or(false); }
 

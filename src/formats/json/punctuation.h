@@ -4,9 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "values/lanes.h"
 
 namespace graft::core::json {
 
@@ -21,35 +19,23 @@ struct Punctuation {
 // Takes a text's blocks in order, from a point outside any string.
 class PunctuationScanner {
  public:
-  static constexpr std::size_t kBlockBytes = 64;
-
   // Reads a whole block, of which only `size` bytes count.
   Punctuation scan(const char* block, std::size_t size) {
-    const std::uint64_t valid = size >= kBlockBytes ? ~std::uint64_t{0} : (std::uint64_t{1} << size) - 1;
-    std::uint64_t inside = matches(block, '"') & valid & ~escaped(matches(block, '\\') & valid);
-    for (unsigned shift = 1; shift < kBlockBytes; shift *= 2) inside ^= inside << shift;
+    const std::uint64_t valid = firstBits(size);
+    std::uint64_t inside = blockBits<'"'>(block) & valid & ~escaped(blockBits<'\\'>(block) & valid);
+    for (int shift = 1; shift < kBlockBytes; shift *= 2) inside ^= inside << shift;
     if (inString_) inside = ~inside;
     inString_ = inside >> (kBlockBytes - 1) != 0;
     const std::uint64_t outside = ~inside & valid;
-    // The square brackets are the curly ones less one bit.
-    constexpr char kCurly = '{' ^ '[';
-    return {matches(block, '{', kCurly) & outside, matches(block, '}', kCurly) & outside, matches(block, ',') & outside,
-            matches(block, '\n') & inside & valid};
+    return {brackets<'{'>(block) & outside, brackets<'}'>(block) & outside, blockBits<','>(block) & outside,
+            blockBits<'\n'>(block) & inside & valid};
   }
 
  private:
-  static std::uint64_t matches(const char* block, char wanted, char ignoredBits = 0) {
-    std::uint64_t bits = 0;
-#ifdef __SSE2__
-    for (std::size_t i = 0; i < kBlockBytes; i += sizeof(__m128i)) {
-      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + i));
-      const __m128i same = _mm_cmpeq_epi8(_mm_or_si128(bytes, _mm_set1_epi8(ignoredBits)), _mm_set1_epi8(wanted));
-      bits |= static_cast<std::uint64_t>(_mm_movemask_epi8(same)) << i;
-    }
-#else
-    for (std::size_t i = 0; i < kBlockBytes; ++i) bits |= std::uint64_t{(block[i] | ignoredBits) == wanted} << i;
-#endif
-    return bits;
+  // A curly bracket or its square fellow, which is the same less one bit.
+  template <char Curly>
+  static std::uint64_t brackets(const char* block) {
+    return blockBits(block, [](Lanes lanes) { return anyOf<Curly>(lanes | repeatLanes('{' ^ '[')); });
   }
 
   std::uint64_t escaped(std::uint64_t backslashes) {

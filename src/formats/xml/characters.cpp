@@ -7,10 +7,10 @@
 #include <cstdint>
 #include <utility>
 
-#include "formats/xml/lanes.h"
 #include "formats/xml/markup.h"
 #include "formats/xml/names.h"
 #include "values/buffer.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 namespace {

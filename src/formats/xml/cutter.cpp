@@ -5,7 +5,7 @@
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
 #include "formats/xml/characters.h"
-#include "formats/xml/lanes.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 namespace {

@@ -1,9 +1,9 @@
 #include "formats/xml/declarations.h"
 
-#include "formats/xml/lanes.h"
 #include "formats/xml/markup.h"
 #include "formats/xml/names.h"
 #include "values/ascii.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "formats/xml/lanes.h"
 #include "formats/xml/names.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-#include "formats/xml/lanes.h"
 #include "structures/structure.h"
 #include "values/buffer.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 

@@ -2,8 +2,8 @@
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
-#include "formats/xml/lanes.h"
 #include "formats/xml/rewriter.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 namespace {

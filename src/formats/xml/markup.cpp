@@ -1,6 +1,6 @@
 #include "formats/xml/markup.h"
 
-#include "formats/xml/lanes.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 namespace {

@@ -6,11 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/xml/lanes.h"
 #include "formats/xml/markup.h"
 #include "formats/xml/namespaces.h"
 #include "formats/xml/vocabulary.h"
 #include "structures/node.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 

@@ -7,10 +7,10 @@
 #include "diagnostics/fail.h"
 #include "formats/xml/characters.h"
 #include "formats/xml/diagnosis.h"
-#include "formats/xml/lanes.h"
 #include "formats/xml/names.h"
 #include "io/decoding.h"
 #include "values/ascii.h"
+#include "values/lanes.h"
 
 namespace graft::core::xml {
 namespace {

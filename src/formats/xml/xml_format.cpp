@@ -1,8 +1,7 @@
-#include "diagnostics/fail.h"
+#include "formats/encoding_option.h"
 #include "formats/format.h"
 #include "formats/xml/reader.h"
 #include "formats/xml/writer.h"
-#include "io/decoding.h"
 #include "structures/library.h"
 
 namespace graft::core {
@@ -35,12 +34,8 @@ std::string readDtdPath(OptionReader& options) {
 
 std::shared_ptr<const Format> makeXmlFormat(OptionReader& options) {
   xml::Options chosen{.indent = options.boolean("indent").value_or(true),
-                      .encoding = options.text("encoding").value_or(""),
+                      .encoding = readEncoding(options),
                       .dtd = readDtdPath(options)};
-  if (!chosen.encoding.empty() && !isKnownEncoding(chosen.encoding)) {
-    options.refuse("encoding", "the encoding " + quotedText(chosen.encoding) + " is not known",
-                   "use a name such as UTF-8, UTF-16, ISO-8859-1 or windows-1252");
-  }
   return std::make_shared<XmlFormat>(std::move(chosen));
 }
 

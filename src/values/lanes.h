@@ -2,10 +2,11 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 
-namespace graft::core::xml {
+namespace graft::core {
 
 using Lanes = signed char __attribute__((vector_size(16)));
 constexpr int kLaneCount = sizeof(Lanes);
@@ -16,6 +17,8 @@ inline Lanes loadLanes(const char* from) {
   std::memcpy(&lanes, from, sizeof lanes);
   return lanes;
 }
+
+inline Lanes repeatLanes(char byte) { return Lanes{} + static_cast<signed char>(byte); }
 
 // One bit for each lane in which a comparison held.
 inline unsigned bitsOf(Lanes truths) {
@@ -37,11 +40,21 @@ Lanes anyOf(Lanes lanes) {
 // The bytes below a space. Lanes are signed, so those of longer UTF-8 sequences are negative.
 inline Lanes controls(Lanes lanes) { return (lanes & static_cast<signed char>(0xE0)) == 0; }
 
-// One bit for each of the 64 bytes at `from` that is one of `Bytes`.
+// One bit for each of the 64 bytes at `from` that `test` picks, the first byte's lowest.
+template <class Test>
+std::uint64_t blockBits(const char* from, const Test& test) {
+  const auto quarter = [&](int at) { return std::uint64_t{bitsOf(test(loadLanes(from + at)))} << at; };
+  return quarter(0) | quarter(16) | quarter(32) | quarter(48);
+}
+
 template <char... Bytes>
 std::uint64_t blockBits(const char* from) {
-  const auto quarter = [from](int at) { return std::uint64_t{bitsOf(anyOf<Bytes...>(loadLanes(from + at)))} << at; };
-  return quarter(0) | quarter(16) | quarter(32) | quarter(48);
+  return blockBits(from, [](Lanes lanes) { return anyOf<Bytes...>(lanes); });
+}
+
+// The bits of a block that lie in the `size` bytes that are left of a text.
+inline std::uint64_t firstBits(std::size_t size) {
+  return size >= kBlockBytes ? ~std::uint64_t{0} : (std::uint64_t{1} << size) - 1;
 }
 
 // The first of `Bytes` in [from, end), or end.
@@ -62,4 +75,4 @@ const char* findKnown(const char* from, Test test) {
   }
 }
 
-}  // namespace graft::core::xml
+}  // namespace graft::core
