@@ -45,6 +45,7 @@ void Spool::write(std::string_view bytes) {
   const std::size_t room = file_ < 0 ? memoryBytes_ : std::min(memoryBytes_, kSpoolBlock);
   if (tail_.size() + bytes.size() <= room) return tail_.append(bytes);
   writeToFile(tail_.view());
+  if (tail_.size() > kSpoolBlock) tail_ = {};
   tail_.clear();
   writeToFile(bytes);
 }

@@ -26,12 +26,16 @@ void addNew(std::vector<Item>& to, const std::vector<Item>& from) {
 }  // namespace
 
 void visitClauses(const Loop& loop, TermVisitor visit) {
+  visitClauses(loop, visit, [&](const Join& join) { visit(*join.source); });
+}
+
+void visitClauses(const Loop& loop, TermVisitor visit, Callback<void(const Join&)> visitJoin) {
   for (const Join& join : loop.joins) {
-    visit(*join.source);
+    visitJoin(join);
     if (join.on != nullptr) visit(*join.on);
   }
   if (loop.where != nullptr) visit(*loop.where);
-  for (const Loop* earlier : loop.otherwise) visitClauses(*earlier, visit);
+  for (const Loop* earlier : loop.otherwise) visitClauses(*earlier, visit, visitJoin);
   for (const Carry& carry : loop.carries) {
     visit(*carry.start);
     visit(*carry.next);
@@ -55,9 +59,14 @@ void Walker::optionalTerm(const Term* term) {
   if (term != nullptr) this->term(*term);
 }
 
+void Walker::source(const Term& source, const Equalities& equalities) {
+  if (!gate_ || (*gate_)(source, equalities)) term(source);
+}
+
 void Walker::loop(const Loop& loop) {
-  term(*loop.source);
-  visitClauses(loop, [&](const Term& clause) { term(clause); });
+  source(*loop.source, loop.equalities);
+  visitClauses(
+      loop, [&](const Term& clause) { term(clause); }, [&](const Join& join) { source(*join.source, join.equalities); });
 }
 
 void Walker::occurrence(const Production& production) {

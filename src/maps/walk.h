@@ -1,6 +1,7 @@
 // Walks over a Program, and what a term depends on.
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -13,13 +14,17 @@ using TermVisitor = Callback<void(const Term&)>;
 
 // The terms of a loop's clauses, but not its source.
 void visitClauses(const Loop& loop, TermVisitor visit);
+// The same, with each join given to `visitJoin` in place of its source.
+void visitClauses(const Loop& loop, TermVisitor visit, Callback<void(const Join&)> visitJoin);
 
 // Visits terms and bodies once each, however they are shared.
 class Walker {
  public:
-  // `enter` returns whether to go on into the term.
-  Walker(const Program& program, Callback<bool(const Term&)> enter)
-      : enter_(enter), seenTerms_(program.terms.size()), seenBodies_(program.bodies.size()) {}
+  using SourceGate = Callback<bool(const Term& source, const Equalities& equalities)>;
+
+  // `enter` returns whether to go on into the term, and `gate` whether to go from a loop or a join to its source.
+  Walker(const Program& program, Callback<bool(const Term&)> enter, std::optional<SourceGate> gate = std::nullopt)
+      : enter_(enter), gate_(gate), seenTerms_(program.terms.size()), seenBodies_(program.bodies.size()) {}
 
   void term(const Term& term);
   void loop(const Loop& loop);
@@ -31,9 +36,11 @@ class Walker {
 
  private:
   void optionalTerm(const Term* term);
+  void source(const Term& source, const Equalities& equalities);
   void body(const Body& body);
 
   Callback<bool(const Term&)> enter_;
+  std::optional<SourceGate> gate_;
   std::vector<bool> seenTerms_;
   std::vector<bool> seenBodies_;
 };

@@ -9,6 +9,7 @@
 #include "runtime/emitter.h"
 #include "runtime/gather.h"
 #include "runtime/holder.h"
+#include "runtime/turn_codec.h"
 
 namespace graft::core {
 

@@ -16,6 +16,11 @@ void throwIfCancelled(const std::atomic<bool>* cancel) {
   }
 }
 
+bool RunData::hasPackedRows() const {
+  return !input.packed.empty() ||
+         std::any_of(lookups.begin(), lookups.end(), [](const HeldRoots* each) { return !each->packed.empty(); });
+}
+
 Context::Context(const RunData& run, Arena& arena, std::size_t slotCount, std::size_t siteCount)
     : Evaluation{.arena = &arena, .now = run.now}, run(run), locals(slotCount), sites(siteCount) {}
 

@@ -19,6 +19,7 @@ namespace graft::core {
 
 struct Context;
 struct Index;
+class PackedRows;
 
 // Several values in one local. For a group, each member has `width` values: the loop's variables.
 struct List {
@@ -39,6 +40,7 @@ struct SharedIndexes {
 // The input's elements outside the records, or a lookup's.
 struct HeldRoots {
   std::vector<const Node*> roots;  // by Document::number
+  std::vector<const PackedRows*> packed;  // what their trees lack; none of them is empty
   mutable SharedIndexes indexes;
 };
 
@@ -65,10 +67,13 @@ struct RunData {
   HeldRoots input;
   std::vector<SharedIndexes*> inputIndexes;  // by Document::number, for inputs that are let go one by one
   std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
+  unsigned threads = 1;
   StreamedValues* streamed = nullptr;
   const std::atomic<bool>* cancel = nullptr;
   const Tracer* tracer = nullptr;
   Value now;
+
+  bool hasPackedRows() const;
 };
 
 void throwIfCancelled(const std::atomic<bool>* cancel);
@@ -94,6 +99,11 @@ struct Context : Evaluation {
   // Counts a turn of a loop, and now and then looks whether the run is cancelled.
   void tick() {
     if (++ticks % 4096 == 0) throwIfCancelled(run.cancel);
+  }
+  // Takes back what the arena has given since `mark`. If the node last read may be among that, `place` stands in for it.
+  void rewind(Arena::Mark mark, const Node* place) {
+    if (lastRead != nullptr && lastRead->fetched) lastRead = place;
+    arena->rewind(mark);
   }
   const List* makeList(const std::vector<Value>& values, std::size_t width, bool group);
 

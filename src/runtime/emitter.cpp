@@ -101,7 +101,7 @@ bool Emitter::turn(const Production& production, const Element& element) {
   if (wrote && lack_.element != nullptr) failLack();
   found_ = found_ || wrote;
   statement_ = nullptr;
-  context_.arena->rewind(scratch);
+  context_.rewind(scratch, item_);
   if (streamed_ != nullptr && wrote && writer_.out.size() > kFlushBytes && (context_.blame == nullptr || loops_ == 1)) {
     streamed_->flush();
   }

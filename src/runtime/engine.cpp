@@ -54,6 +54,7 @@ struct RunStart {
   explicit RunStart(const RunRequest& request) : memory(request.settings.memory) {
     data.memory = data.input.indexes.memory = &memory;
     data.cancel = request.settings.cancel;
+    data.threads = request.tracer ? 1 : threadsOf(request.settings);
     data.tracer = request.tracer ? &request.tracer : nullptr;
     for (const auto& lookup : request.lookups) data.lookups.push_back(&lookup->roots);
   }
@@ -72,6 +73,7 @@ std::optional<RunResult> attemptRun(const Code& code, const Plan& plan, const Ru
     sinks.push_back(plan.mayRestart ? &spools[sinks.size()] : each.sink);
   Warnings warnings;
   data.input.roots.clear();
+  data.input.packed.clear();
   data.input.indexes.byIdentity.clear();
   MainInputs inputs(code.program, plan, request, data, warnings, rejections);
   Attempt attempt{code, plan, request, data, inputs, warnings, rejections};
@@ -140,7 +142,9 @@ const Element& Engine::rootFor(const Element* branch) const {
 
 std::shared_ptr<const HeldLookup> Engine::loadLookup(std::size_t index, const std::vector<FormattedInput>& inputs,
                                                      const RunSettings& settings) const {
-  return std::make_shared<const HeldLookup>(*state_->lookups[index], inputs, settings);
+  RunSettings share = settings;
+  share.memory = std::max<std::size_t>(memoryBudget(settings.memory) / state_->lookups.size(), 1);
+  return std::make_shared<const HeldLookup>(*state_->lookups[index], inputs, share);
 }
 
 RunResult Engine::run(const RunRequest& request) const {

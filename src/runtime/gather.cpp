@@ -5,6 +5,11 @@
 namespace graft::core {
 namespace {
 
+// Nodes are quicker to search than packed rows only while they fit the processor's cache.
+constexpr std::size_t kMostUnpacked = std::size_t{1} << 20;
+// Nodes can be this many times the size of their text.
+constexpr std::size_t kNodeGrowth = 32;
+
 // A record that could not be read is an error here and now, not at each place that would come across it.
 void takeOutBroken(Node& node, const Batch& batch, std::vector<Rejection>* found) {
   for (const Element* element : node.element->content->children) {
@@ -33,7 +38,13 @@ std::unique_ptr<HeldTree> Gathering::read(const FormattedInput& input, Document&
     Node* piece = nullptr;
     std::uint64_t records = 0;
     std::vector<Rejection> rejections;
+    bool packs = false;
+    std::vector<PackedRows::Piece> rows;
   };
+  const std::size_t budget = reading.onlySearched.empty() ? 0 : memoryBudget(settings.memory);
+  for (std::size_t i = packed.size(); i < reading.onlySearched.size(); ++i) {
+    packed.emplace_back(reading.onlySearched[i], budget / reading.onlySearched.size());
+  }
   // A header is usually in the first batch, and then no other should be read.
   const unsigned threads = mayStopEarly && !reading.repeats() ? 1 : threadsOf(settings);
   const std::shared_ptr<const Reader> reader = reading.reader(input.format);
@@ -43,8 +54,12 @@ std::unique_ptr<HeldTree> Gathering::read(const FormattedInput& input, Document&
   BatchStream stream(*input.input, document, reader, {settings.batchBytes, previewBytes});
   const auto take = [&](std::size_t number) {
     throwIfCancelled(settings.cancel);
-    if (!lanes[number].work) lanes[number].work = reader->lease();
-    return stream.next(lanes[number].work->batch);
+    Lane& lane = lanes[number];
+    if (!lane.work) lane.work = reader->lease();
+    if (!stream.next(lane.work->batch)) return false;
+    bytes += lane.work->batch.text.size();
+    lane.packs = bytes > std::min(kMostUnpacked, budget / kNodeGrowth / 4);
+    return true;
   };
   const auto work = [&](std::size_t number) {
     Lane& lane = lanes[number];
@@ -53,11 +68,16 @@ std::unique_ptr<HeldTree> Gathering::read(const FormattedInput& input, Document&
     if (rejections != nullptr) rejections->prune(root, lane.work->batch, lane.rejections);
     takeOutBroken(root, lane.work->batch, rejections == nullptr ? nullptr : &lane.rejections);
     if (!lane.rejections.empty()) sweepRejected(root);
+    lane.rows.resize(packed.size());
+    for (std::size_t i = 0; lane.packs && i < packed.size(); ++i) {
+      packed[i].takeOut(root, projection, lane.rows[i], *tree, number);
+    }
     lane.piece = tree->copy(root, &projection, &document.node, number);
   };
   const auto deliver = [&](std::size_t number) {
     Lane& lane = lanes[number];
     tree->merge(lane.piece);
+    for (std::size_t i = 0; i < packed.size(); ++i) packed[i].add(lane.rows[i], *tree);
     records += lane.records;
     warnings.note(reading, lane.work->parsed);
     if (lane.work->batch.last) warnings.completed(reading);
@@ -67,6 +87,14 @@ std::unique_ptr<HeldTree> Gathering::read(const FormattedInput& input, Document&
   runPipeline(threads, {take, work, deliver});
   cutShort = cutShort || stream.cutShort();
   return tree;
+}
+
+std::vector<const PackedRows*> Gathering::packedRows() const {
+  std::vector<const PackedRows*> filled;
+  for (const PackedRows& rows : packed) {
+    if (rows.records().pieceCount() > 0) filled.push_back(&rows);
+  }
+  return filled;
 }
 
 HeldLookup::HeldLookup(const Reading& reading, const std::vector<FormattedInput>& inputs, const RunSettings& settings)
@@ -80,6 +108,8 @@ HeldLookup::HeldLookup(const Reading& reading, const std::vector<FormattedInput>
     input.input->release();
     roots.roots.push_back(trees.emplace_back(gathering.read(input, document))->root);
   }
+  roots.packed = gathering.packedRows();
+  packed.swap(gathering.packed);
   if (!inputs.empty()) warnings = found.finish(inputs[0].input->name());
 }
 

@@ -4,6 +4,7 @@
 #include "runtime/batch_stream.h"
 #include "runtime/held_memory.h"
 #include "runtime/observations.h"
+#include "runtime/packed_rows.h"
 #include "runtime/rejections.h"
 
 namespace graft::core {
@@ -19,8 +20,11 @@ struct Gathering {
 
   std::uint64_t records = 0;
   bool cutShort = false;
+  std::uint64_t bytes = 0;
+  std::deque<PackedRows> packed;  // for Reading::onlySearched, once so many bytes have been read that it pays
 
   std::unique_ptr<HeldTree> read(const FormattedInput& input, Document& document);
+  std::vector<const PackedRows*> packedRows() const;
 };
 
 class HeldLookup {
@@ -30,6 +34,7 @@ class HeldLookup {
   HeldMemory memory;
   std::deque<Document> documents;
   std::vector<std::unique_ptr<HeldTree>> trees;
+  std::deque<PackedRows> packed;
   HeldRoots roots;
   std::vector<Diagnostic> warnings;
 };

@@ -3,103 +3,16 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/packing.h"
 #include "runtime/varint.h"
 
 namespace graft::core {
-namespace {
-
-enum class Stored : char { AsItIs, Text, Record, PackedNode };
-
-bool livesInBatch(const Value& value) { return value.node() != nullptr && !value.node()->held; }
-
-}  // namespace
-
-TurnCodec::TurnCodec(const Feed& feed, const RecordTree& records, const std::vector<Document*>& documents)
-    : loop_(*feed.loop), way_{&records}, documents_(documents) {
-  for (std::size_t i = 1; i < feed.way.size(); ++i) way_.push_back(way_.back()->child(feed.way[i]->element));
-  while (bare_ + 1 < way_.size() && !way_[bare_]->element->repeats() && way_[bare_]->contextRoot() == nullptr) ++bare_;
-}
-
-void TurnCodec::packAround(Buffer& out, const Node& node, std::size_t step, const Context& context,
-                           std::vector<const Node*>* packed) const {
-  if (step > bare_) packAround(out, *node.parent, step - 1, context, packed);
-  const Node& all = node.partial() ? *context.whole(&node) : node;
-  if (step + 1 == way_.size()) {
-    packTree(out, node, nullptr, packed);
-  } else if (way_[step]->contextRoot() != nullptr) {
-    packTree(out, all, way_[step]->contextRoot(), packed);
-  } else {
-    packAlone(out, all, packed);
-  }
-}
-
-void TurnCodec::pack(Buffer& out, const Node* record, const Context& context, std::vector<const Node*>& scratch) const {
-  const bool numbered = std::any_of(loop_.variables.begin(), loop_.variables.end(), [&](Slot slot) {
-    return livesInBatch(context.locals[slot]) && context.locals[slot].node() != record;
-  });
-  scratch.clear();
-  appendVarint(out, record == nullptr ? 0 : (documentOf(*record).number + 1) * 2 + (numbered ? 1 : 0));
-  if (record != nullptr) packAround(out, *record, way_.size() - 1, context, numbered ? &scratch : nullptr);
-  for (const Slot slot : loop_.variables) {
-    const Value& value = context.locals[slot];
-    if (value.isText()) {
-      out.append(static_cast<char>(Stored::Text));
-      appendBytes(out, value.text());
-    } else if (!livesInBatch(value)) {
-      out.append(static_cast<char>(Stored::AsItIs));
-      out.append({reinterpret_cast<const char*>(&value), sizeof value});
-    } else if (value.node() == record) {
-      out.append(static_cast<char>(Stored::Record));
-    } else {
-      out.append(static_cast<char>(Stored::PackedNode));
-      appendVarint(out,
-                   static_cast<std::size_t>(std::find(scratch.begin(), scratch.end(), value.node()) - scratch.begin()));
-    }
-  }
-}
-
-const Node* TurnCodec::unpack(const char*& at, Value* variables, Arena& arena,
-                              std::vector<const Node*>& scratch) const {
-  const std::uint64_t head = takeVarint(at);
-  Node* record = nullptr;
-  scratch.clear();
-  if (head != 0) {
-    record = &documents_[head / 2 - 1]->node;
-    Unpacker unpacker{at, &arena, false, head % 2 == 1 ? &scratch : nullptr};
-    for (std::size_t step = 0; step < way_.size(); ++step) {
-      const Element& element = *way_[step]->element;
-      record = step < bare_ ? makeNode(arena, element, record) : unpacker.tree(element, record);
-      record->resumed = record->unfinished = false;
-    }
-    at = unpacker.at;
-  }
-  for (std::size_t i = 0; i < loop_.variables.size(); ++i) {
-    switch (static_cast<Stored>(*at++)) {
-      case Stored::AsItIs:
-        std::memcpy(&variables[i], at, sizeof(Value));
-        at += sizeof(Value);
-        break;
-      case Stored::Text:
-        variables[i] = Value::ofText(takeBytes(at));
-        break;
-      case Stored::Record:
-        variables[i] = Value::ofNode(record);
-        break;
-      case Stored::PackedNode:
-        variables[i] = Value::ofNode(scratch.at(takeVarint(at)));
-        break;
-    }
-  }
-  return record;
-}
 
 Holder::Holder(const Loop& loop, std::int64_t limit, std::size_t budget, std::pmr::memory_resource* memory)
     : loop_(loop),
       limit_(limit),
       budget_(budget),
-      keys_(std::make_unique<KeyTable>(memory)),
-      memory_(memory),
+      groups_(std::in_place, memory),
+      distinctRows_(memory),
       pending_(memory) {
   if (regroups()) budget_ /= 2;
   sorter_ = std::make_unique<Sorter>(budget_, loop.groupBy.empty() ? limit : INT64_MAX);
@@ -124,7 +37,7 @@ void Holder::addTurns(std::string_view turns) {
   const bool hashed = !loop_.groupBy.empty() && !loop_.adjacent;
   const char* ahead = turns.data();
   for (const char* at = turns.data(); at != end;) {
-    for (; hashed && ahead != end && ahead < at + 1024; takeBytes(ahead)) keys_->prefetch(takeBytes(ahead));
+    for (; hashed && ahead != end && ahead < at + 1024; takeBytes(ahead)) groups_->prefetch(takeBytes(ahead));
     const std::string_view key = takeBytes(at);
     const std::string_view turn = takeBytes(at);
     if (loop_.groupBy.empty()) {
@@ -138,15 +51,51 @@ void Holder::addTurns(std::string_view turns) {
     }
     if (streams()) {
       addMember(turn, startsRun);
-    } else {  // sorted by the number of its group, which is the order of first appearance
-      const std::uint64_t number = __builtin_bswap64(hashed ? keys_->add(key) : runs_);
-      sorter_->add({reinterpret_cast<const char*>(&number), sizeof number}, turn);
+    } else if (hashed) {
+      addToGroup(key, turn);
+    } else {
+      addNumbered(runs_, turn);
     }
   }
 }
 
+// Groups are numbered in the order of their first appearance, and turns are sorted by that.
+void Holder::addNumbered(std::uint64_t group, std::string_view turn) {
+  sorter_->add(bytesOf(__builtin_bswap64(group)), turn);
+}
+
+void Holder::addToGroup(std::string_view key, std::string_view turn) {
+  ++turns_;
+  if (!lateTurns_ && groups_->bytes() <= budget_ / 4) return addNumbered(groups_->add(key), turn);
+  if (const std::uint32_t group = groups_->find(key); group != KeyTable::kNone) return addNumbered(group, turn);
+  if (!lateTurns_) lateTurns_ = std::make_unique<Sorter>(budget_, UINT64_MAX);
+  scratch_.clear();
+  appendBytes(scratch_, key);
+  const std::size_t keySize = scratch_.size();
+  appendVarint(scratch_, turns_);
+  scratch_.append(turn);
+  lateTurns_->add(scratch_.view().substr(0, keySize), scratch_.view().substr(keySize));
+}
+
+// Each takes the number of its first turn, which is above that of any group in the table.
+void Holder::numberLateGroups() {
+  std::uint64_t group = 0;
+  lastKey_.clear();
+  for (std::string_view key, payload; lateTurns_->next(key, payload);) {
+    const char* at = payload.data();
+    const std::uint64_t turn = takeVarint(at);
+    if (key != lastKey_) {
+      lastKey_ = key;
+      group = turn;
+    }
+    addNumbered(group, payload.substr(at - payload.data()));
+  }
+  lateTurns_.reset();
+}
+
 void Holder::close() {
-  keys_ = std::make_unique<KeyTable>(memory_);
+  groups_.reset();
+  if (lateTurns_) numberLateGroups();
   if (!std::exchange(closed_, true)) {
     if (regroups()) rowSorter_ = std::make_unique<Sorter>(budget_, limit_);
     lastKey_.clear();
@@ -162,9 +111,9 @@ void Holder::addRows(std::string_view rows) {
     const std::string_view distinctKey = takeBytes(at);
     const std::string_view sortKey = takeBytes(at);
     const std::string_view row = takeBytes(at);
-    const std::uint32_t known = keys_->size();
-    if (loop_.distinctBy.empty() || keys_->add(distinctKey) == known) rowSorter_->add(sortKey, row);
+    if (loop_.distinctBy.empty() || distinctRows_.add(distinctKey)) rowSorter_->add(sortKey, row);
   }
+  distinctRows_.settle(budget_);
 }
 
 bool Holder::take(Rows& rows, std::size_t bytes) {

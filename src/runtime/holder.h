@@ -1,35 +1,13 @@
 // Sets a streamed loop's turns aside, packed, and gives them back grouped or sorted.
 #pragma once
 
-#include <deque>
 #include <memory_resource>
 #include <string>
 
 #include "runtime/loops.h"
-#include "runtime/plan.h"
 #include "runtime/sorter.h"
 
 namespace graft::core {
-
-// Packs a turn: its record, what that reads of the elements around it, and the loop's variables.
-class TurnCodec {
- public:
-  TurnCodec(const Feed& feed, const RecordTree& records, const std::vector<Document*>& documents);
-
-  // `record` is null for what a full join left unmatched.
-  void pack(Buffer& out, const Node* record, const Context& context, std::vector<const Node*>& scratch) const;
-  // Fills one value for each of the loop's variables, and gives the record.
-  const Node* unpack(const char*& at, Value* variables, Arena& arena, std::vector<const Node*>& scratch) const;
-
- private:
-  void packAround(Buffer& out, const Node& node, std::size_t step, const Context& context,
-                  std::vector<const Node*>* packed) const;
-
-  const Loop& loop_;
-  std::vector<const RecordTree*> way_;
-  std::size_t bare_ = 0;  // how many of the first steps need no bytes
-  const std::vector<Document*>& documents_;
-};
 
 // Rows one after the other. A row is a header and then its packed turns: one, or the members of a group.
 struct Rows {
@@ -65,14 +43,20 @@ class Holder {
   bool take(Rows& rows, std::size_t bytes);
 
  private:
+  void addToGroup(std::string_view key, std::string_view turn);
+  void addNumbered(std::uint64_t group, std::string_view turn);
+  void numberLateGroups();
   void addMember(std::string_view turn, bool startsRow);
 
   const Loop& loop_;
   std::int64_t limit_;
   std::size_t budget_;
-  std::unique_ptr<KeyTable> keys_;
-  std::pmr::memory_resource* memory_;
+  std::optional<KeyTable> groups_;
+  KeySet distinctRows_;
   std::unique_ptr<Sorter> sorter_;
+  std::unique_ptr<Sorter> lateTurns_;  // those of the groups that `groups_` had no room for, by key
+  std::uint64_t turns_ = 0;
+  Buffer scratch_;
   std::unique_ptr<Sorter> rowSorter_;
   bool closed_ = false;
   bool keyed_ = false;

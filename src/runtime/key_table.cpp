@@ -10,7 +10,9 @@ std::uint64_t fold(std::uint64_t word) {
   return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
 }
 
-std::uint32_t hashOf(std::string_view key) {
+}  // namespace
+
+std::uint32_t hashKey(std::string_view key) {
   std::uint64_t state = 0x243F6A8885A308D3ULL + key.size();
   std::uint64_t word = 0;
   for (; key.size() >= sizeof word; key.remove_prefix(sizeof word)) {
@@ -21,8 +23,6 @@ std::uint32_t hashOf(std::string_view key) {
   for (const char byte : key) word = word << 8 | static_cast<unsigned char>(byte);
   return static_cast<std::uint32_t>(fold(fold(state ^ word)));
 }
-
-}  // namespace
 
 std::string_view KeyTable::Key::text() const {
   const char* data = bytes.data();
@@ -40,16 +40,16 @@ std::size_t KeyTable::cellOf(std::string_view key, std::uint32_t hash) const {
 }
 
 std::uint32_t KeyTable::find(std::string_view key) const {
-  return cells_.empty() ? kNone : cells_[cellOf(key, hashOf(key))].number;
+  return cells_.empty() ? kNone : cells_[cellOf(key, hashKey(key))].number;
 }
 
 void KeyTable::prefetch(std::string_view key) const {
-  if (!cells_.empty()) __builtin_prefetch(&cells_[hashOf(key) & (cells_.size() - 1)]);
+  if (!cells_.empty()) __builtin_prefetch(&cells_[hashKey(key) & (cells_.size() - 1)]);
 }
 
 std::uint32_t KeyTable::add(std::string_view key) {
   if (2 * keys_.size() >= cells_.size()) grow();
-  const std::uint32_t hash = hashOf(key);
+  const std::uint32_t hash = hashKey(key);
   Cell& cell = cells_[cellOf(key, hash)];
   if (cell.number != kNone) return cell.number;
   cell = {hash, size()};
@@ -59,6 +59,7 @@ std::uint32_t KeyTable::add(std::string_view key) {
     Buffer::copyBytes(stored.bytes.data(), key);
   } else {
     const char* data = longKeys_.copy(key).data();
+    longKeyBytes_ += key.size();
     std::memcpy(stored.bytes.data(), &data, sizeof data);
   }
   return cell.number;
@@ -81,7 +82,7 @@ void KeyTable::truncate(std::uint32_t size) {
   const std::size_t mask = cells_.size() - 1;
   for (; keys_.size() > size; keys_.pop_back()) {
     const std::string_view key = keys_.back().text();
-    std::size_t hole = cellOf(key, hashOf(key));
+    std::size_t hole = cellOf(key, hashKey(key));
     // Later cells of the same run move up, if the hole is on their way from their own place.
     for (std::size_t at = (hole + 1) & mask; cells_[at].number != kNone; at = (at + 1) & mask) {
       if (((at - cells_[at].hash) & mask) < ((at - hole) & mask)) continue;

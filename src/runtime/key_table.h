@@ -12,6 +12,8 @@
 
 namespace graft::core {
 
+std::uint32_t hashKey(std::string_view key);
+
 class KeyTable {
  public:
   static constexpr std::uint32_t kNone = UINT32_MAX;
@@ -20,6 +22,9 @@ class KeyTable {
       : cells_(memory), keys_(memory), longKeys_(memory) {}
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(keys_.size()); }
+  std::string_view key(std::uint32_t number) const { return keys_[number].text(); }
+  // About the memory that it has filled.
+  std::size_t bytes() const { return cells_.size() * sizeof(Cell) + keys_.size() * sizeof(Key) + longKeyBytes_; }
   // The key's number, which is the former size if it is new.
   std::uint32_t add(std::string_view key);
   std::uint32_t find(std::string_view key) const;
@@ -47,6 +52,7 @@ class KeyTable {
   std::pmr::vector<Cell> cells_;
   std::pmr::vector<Key> keys_;
   Arena longKeys_;
+  std::size_t longKeyBytes_ = 0;
 };
 
 }  // namespace graft::core

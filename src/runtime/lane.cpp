@@ -5,6 +5,15 @@
 #include "runtime/varint.h"
 
 namespace graft::core {
+namespace {
+
+// Whether its turns leave values behind, which may be in the arena.
+bool keepsValues(const FeedState& state) {
+  return (state.feed.production == nullptr && !state.holder) || !state.loop.carried.empty() ||
+         !state.loop.earlier.empty();
+}
+
+}  // namespace
 
 void blameLate(Error& error, const List& items, const Context& context, const Plan& plan,
                std::vector<Rejection>& found) {
@@ -114,6 +123,7 @@ void Lane::mapRecord(Output& output, const Node& record) {
     }
   };
   mapping_ = &output;
+  const Arena::Mark scratch = arena_.mark();
   if (!keepsError) {
     admit();  // visitRecord describes its errors: to catch and throw again here would double the cost of a reject
   } else {
@@ -126,17 +136,26 @@ void Lane::mapRecord(Output& output, const Node& record) {
     }
   }
   mapping_ = nullptr;
+  if (!keepsValues(state)) context_.rewind(scratch, &record);
 }
 
-void Lane::mapUnmatched(Output& output) {
+void Lane::mapUnmatched(Output& output, Callback<void()> passOn) {
+  constexpr std::size_t kTurnsAtOnce = 1024;
   startWork();
   if (attempt_.rejections != nullptr) context_.blame = this;
+  std::size_t turns = 0;
+  const auto turn = [&] {
+    const bool goesOn = takeTurn(output, nullptr);
+    if (++turns % kTurnsAtOnce == 0) passOn();
+    return goesOn;
+  };
   try {
-    output.loop->admitUnmatched(context_, output.state->loop, [&] { return takeTurn(output, nullptr); });
+    output.loop->admitUnmatched(context_, output.state->loop, turn, keepsValues(*output.state));
   } catch (Error& error) {
     describe(error, output);
     throw;
   }
+  passOn();
 }
 
 void Lane::mapRow(Output& output, const char* row, std::int64_t index) {

@@ -28,7 +28,8 @@ class Lane final : private Blame {
   // Parses the batch, and takes out the records that are known or found to be invalid.
   void parse();
   void mapBatch();
-  void mapUnmatched(Output& output);
+  // Calls `passOn`, which must deliver the output, now and then and at the end.
+  void mapUnmatched(Output& output, Callback<void()> passOn);
   // Maps `rows`, or finds their keys if the holder regroups.
   void mapRows(Output& output);
   // Passes on what has been made. One lane at a time, in order.

@@ -19,7 +19,7 @@ bool hasFullJoin(const Loop& loop) {
 void appendCandidate(Buffer& out, std::size_t join, const Value& candidate) {
   appendVarint(out, join);
   if (candidate.node() != nullptr) {
-    appendVarint(out, reinterpret_cast<std::uintptr_t>(candidate.node()));
+    appendIdentity(out, *candidate.node());
   } else {
     appendValue(out, candidate);
   }
@@ -34,27 +34,29 @@ bool needsOrder(const Loop& loop) {
          std::any_of(loop.otherwise.begin(), loop.otherwise.end(), [](const Loop* each) { return needsOrder(*each); });
 }
 
-void LoopState::retain() {
+void LoopState::settle(std::size_t budget) {
   std::vector<std::string> texts(carried.size());
   for (std::size_t i = 0; i < carried.size(); ++i) {
     if (carried[i].isText()) carried[i] = Value::ofText(texts[i].assign(carried[i].text()));
   }
   carriedText.swap(texts);
-  for (LoopState& each : earlier) each.retain();
+  if (seen) seen->settle(budget);
+  if (matched) matched->settle(budget);
+  for (LoopState& each : earlier) each.settle(budget);
 }
 
 void LoopState::save(std::vector<Value>& to) const {
   to.push_back(Value::ofInteger(turns));
-  if (seen) to.push_back(Value::ofInteger(seen->size()));
-  if (matched) to.push_back(Value::ofInteger(matched->size()));
+  if (seen) to.push_back(Value::ofInteger(seen->mark()));
+  if (matched) to.push_back(Value::ofInteger(matched->mark()));
   to.insert(to.end(), carried.begin(), carried.end());
   for (const LoopState& each : earlier) each.save(to);
 }
 
 const Value* LoopState::restore(const Value* from) {
   turns = (from++)->integer();
-  if (seen) seen->truncate(static_cast<std::uint32_t>((from++)->integer()));
-  if (matched) matched->truncate(static_cast<std::uint32_t>((from++)->integer()));
+  if (seen) seen->rewind(static_cast<std::uint32_t>((from++)->integer()));
+  if (matched) matched->rewind(static_cast<std::uint32_t>((from++)->integer()));
   for (Value& each : carried) each = *from++;
   for (LoopState& each : earlier) from = each.restore(from);
   return from;
@@ -98,8 +100,8 @@ LoopCode::LoopCode(const Loop& loop, Code& code)
 
 void LoopCode::start(Context& context, LoopState& state) const {
   for (const Carry& carry : loop.carries) state.carried.push_back(code_[carry.start].evaluate(context));
-  if (!distinctBy_.empty()) state.seen = std::make_unique<KeyTable>(context.run.memory);
-  if (hasFullJoin(loop)) state.matched = std::make_unique<KeyTable>(context.run.memory);
+  if (!distinctBy_.empty()) state.seen = std::make_unique<KeySet>(context.run.memory);
+  if (hasFullJoin(loop)) state.matched = std::make_unique<KeySet>(context.run.memory);
   if (loop.limit != nullptr) {
     const Value limit = code_[loop.limit].evaluate(context);
     if (!limit.missing()) state.limit = limit.integer();
@@ -171,18 +173,19 @@ bool LoopCode::join(Context& context, LoopState& state, std::size_t at, Turn tur
   return join(context, state, at + 1, turn);
 }
 
-bool LoopCode::admitUnmatched(Context& context, LoopState& state, Turn turn) const {
+bool LoopCode::admitUnmatched(Context& context, LoopState& state, Turn turn, bool turnsKeep) const {
   for (std::size_t at = 0; state.matched && at < joins_.size(); ++at) {
     if (loop.joins[at].kind != JoinKind::Full) continue;
     for (const Slot slot : loop.variables) context.locals[slot] = Value();
-    const bool finished = code_[loop.joins[at].source].each(context, [&](const Value& candidate) {
-      {
-        const KeyScratch key(context);
-        appendCandidate(key.buffer, at, candidate);
-        if (state.matched->find(key.view()) != KeyTable::kNone) return true;
-      }
+    const bool finished = joins_[at].scan(context, [&](bool& kept) {
+      const Value candidate = context.locals[loop.joins[at].slot];
+      KeyScratch key(context);
+      appendCandidate(key.buffer, at, candidate);
+      const bool matched = state.matched->contains(key.view());
+      key.clear();
+      kept = !matched && turnsKeep;
+      if (matched) return true;
       context.lastRead = candidate.node();
-      context.locals[loop.joins[at].slot] = candidate;
       return context.guarded(candidate, false, [&] { return join(context, state, at + 1, turn); });
     });
     if (!finished) return false;
@@ -202,15 +205,20 @@ bool LoopCode::eachMember(Context& context, LoopState& state, Turn turn) const {
 
 bool LoopCode::admitAll(Context& context, LoopState& state, Turn turn) const {
   if (!loop.restored.empty() && loop.source->kind == Term::Kind::Items) return eachMember(context, state, turn);
-  const auto take = [&](const Value& item) {
+  const auto take = [&](Value item, Turn next) {
     context.tick();
-    return context.guarded(item, false, [&] { return admit(context, state, item, turn); });
+    return context.guarded(item, false, [&] { return admit(context, state, item, next); });
   };
-  if (filter_) {
-    const auto found = [&] { return take(Value(context.locals[loop.item])); };
-    if (const std::optional<bool> finished = filter_->eachIndexed(context, found)) return *finished;
-  }
-  return source_->each(context, take);
+  if (!filter_) return source_->each(context, [&](const Value& item) { return take(item, turn); });
+  const auto found = [&] { return take(context.locals[loop.item], turn); };
+  if (const std::optional<bool> finished = filter_->eachIndexed(context, found)) return *finished;
+  return filter_->scan(context, [&](bool& kept) {
+    kept = !state.earlier.empty();
+    return take(context.locals[loop.item], [&] {
+      kept = true;
+      return turn();
+    });
+  });
 }
 
 void LoopCode::appendKey(const std::vector<Key>& keys, Context& context, Buffer& out) {
@@ -231,8 +239,7 @@ bool LoopCode::isNew(Context& context, LoopState& state) const {
   if (!state.seen) return true;
   const KeyScratch key(context);
   appendDistinctKey(context, key.buffer);
-  const std::uint32_t known = state.seen->size();
-  return state.seen->add(key.view()) == known;
+  return state.seen->add(key.view());
 }
 
 bool LoopCode::count(Context& context, LoopState& state) const {

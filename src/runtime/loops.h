@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/key_set.h"
 #include "runtime/matcher.h"
 
 namespace graft::core {
@@ -20,12 +21,12 @@ struct LoopState {
   std::int64_t limit = INT64_MAX;
   std::vector<Value> carried;
   std::vector<std::string> carriedText;
-  std::unique_ptr<KeyTable> seen;     // by `distinct`
-  std::unique_ptr<KeyTable> matched;  // by full joins
+  std::unique_ptr<KeySet> seen;     // by `distinct`
+  std::unique_ptr<KeySet> matched;  // by full joins
   std::vector<LoopState> earlier;     // of the loops that `otherwise` looks back on
 
-  // Makes the carried values outlast their batch.
-  void retain();
+  // Between batches: makes the carried values outlast theirs, and brings each set of keys below `budget`.
+  void settle(std::size_t budget);
   void save(std::vector<Value>& to) const;
   // Goes back to what save wrote, and gives the end of that.
   const Value* restore(const Value* from);
@@ -50,8 +51,8 @@ class LoopCode {
     if (!joinsOrCarries_) return (where_ != nullptr && !where_->evaluate(context).isTrue()) || turn();
     return keptEarlier(context, state) || join(context, state, 0, turn);
   }
-  // The turns of what full joins left unmatched.
-  bool admitUnmatched(Context& context, LoopState& state, Turn turn) const;
+  // The turns of what full joins left unmatched. `turnsKeep`: they may hold on to something in the arena.
+  bool admitUnmatched(Context& context, LoopState& state, Turn turn, bool turnsKeep = true) const;
   // `distinct`
   bool isNew(Context& context, LoopState& state) const;
   // Gives the turn its index; false if it is past the limit.

@@ -75,6 +75,7 @@ void MainInputs::gather(std::size_t number) {
   outside.tree = gathering->read(input, wholeDocuments_[number]);
   outside.indexes.memory = data_.memory;
   data_.input.roots[number] = outside.tree->root;
+  if (!plan_.key.severalInputs) data_.input.packed = gathering->packedRows();
   if (oneByOne_) data_.inputIndexes[number] = &outside.indexes;
 }
 

@@ -1,12 +1,35 @@
 // Finds the items of a source for which a condition holds, through a hash index where that pays.
+// matcher.cpp searches, and matcher_index.cpp makes and keeps the indexes.
 #pragma once
 
 #include "runtime/code.h"
+#include "runtime/hash_index.h"
+#include "runtime/packed_rows.h"
 
 namespace graft::core {
 
+// The candidates with each key are chained in the source's order. Packed rows come after all of those.
+struct Index {
+  struct Entry {
+    const Node* node;
+    std::uint32_t next;
+  };
+
+  explicit Index(std::pmr::memory_resource* memory) : keys(memory), first(memory), others(memory), fetched(memory) {}
+
+  KeyTable keys;
+  std::pmr::vector<Entry> first;  // by the key's number
+  std::pmr::vector<Entry> others;
+  Arena fetched;  // the nodes that the source unpacked, if it is itself a search
+  const PackedRows* rows = nullptr;
+  std::optional<HashIndex> rowsByHash;
+};
+
 class Matcher {
  public:
+  // Gets an item in the slot, and returns false to stop. It clears `kept` if it holds on to nothing in the arena.
+  using Visitor = Callback<bool(bool& kept)>;
+
   // In a join, keys with no value, or empty, match nothing.
   Matcher(const Term& source, Slot slot, const Term* condition, const Equalities& equalities, bool join, Code& code);
 
@@ -14,6 +37,8 @@ class Matcher {
   bool each(Context& context, Callback<bool()> found) const;
   // The same, or nothing if there is no index to use.
   std::optional<bool> eachIndexed(Context& context, Callback<bool()> found) const;
+  // All the source's items, whether they match or not.
+  bool scan(Context& context, Visitor visit) const;
   // The values that are looked for, for a message.
   std::string describeProbes(Context& context) const;
 
@@ -25,9 +50,16 @@ class Matcher {
   };
 
   bool appendKey(Context& context, Buffer& out, const Expression* Key::*side) const;
+  bool restHolds(Context& context) const { return rest_ == nullptr || rest_->evaluate(context).isTrue(); }
+  const PackedRows* packedRows(const Context& context) const;
+  bool eachPacked(Context& context, const Index& index, std::string_view wanted, Callback<bool()> found) const;
+
   const Index* index(Context& context) const;
   std::shared_ptr<const Index> build(Context& context, std::pmr::memory_resource* memory) const;
+  void indexNodes(Context& context, Index& index, std::pmr::memory_resource* memory) const;
+  void indexPackedRows(const Context& context, Index& index) const;
 
+  const Code& code_;
   const Expression* source_;
   Slot slot_;
   const Expression* condition_;
@@ -35,8 +67,11 @@ class Matcher {
   std::vector<Key> keys_;
   bool join_;
   bool indexable_;
-  bool fixed_ = false;  // the source is the same all through a batch
-  int lookup_ = -1;     // the lookup on which alone the index depends
+  bool fixed_ = false;       // the source is the same all through a batch
+  bool keysAreOwn_ = false;  // they read nothing but the candidate, and so need no other shared index
+  int lookup_ = -1;          // the lookup on which alone the index depends
+  int sourceLookup_ = -1;
+  Way way_;  // if the source is a whole collection
   Inputs inputs_;
   std::size_t site_;
 };

@@ -97,6 +97,7 @@ Node* Unpacker::tree(const Element& element, Node* parent) {
   node->column = static_cast<std::uint32_t>(takeVarint(at));
   node->setText(takeBytes(at), static_cast<NodeKind>(head & kKindMask));
   node->held = held;
+  node->fetched = fetched;
   if (flags != 0) {
     node->resumed = (flags & kResumed) != 0;
     node->unfinished = (flags & kUnfinished) != 0;

@@ -18,6 +18,7 @@ struct Unpacker {
   const char* at = nullptr;  // the nodes' text stays here
   Arena* arena = nullptr;
   bool held = false;
+  bool fetched = false;
   std::vector<const Node*>* made = nullptr;
 
   Node* tree(const Element& element, Node* parent);

@@ -7,15 +7,17 @@
 namespace graft::core {
 namespace {
 
+bool isOrdered(const FeedState* state) { return state->feed.ordered; }
+
 class Pass {
  public:
   Pass(Attempt& attempt, const std::vector<FeedState*>& feeds, bool last)
       : attempt_(attempt),
         feeds_(feeds),
         last_(last),
-        threads_(attempt.request.tracer ? 1 : threadsOf(attempt.request.settings)),
+        threads_(attempt.data.threads),
         lanes_(pipelineLanes(threads_)),
-        ordered_(std::any_of(feeds.begin(), feeds.end(), [](const FeedState* each) { return each->feed.ordered; })),
+        ordered_(std::any_of(feeds.begin(), feeds.end(), isOrdered)),
         tally_(attempt.request.validate && !attempt.request.part) {}
 
   void run() {
@@ -49,6 +51,8 @@ class Pass {
   void start() {
     const auto holds = [](const FeedState* each) { return each->feed.loop != nullptr && holdsTurns(*each->feed.loop); };
     const auto holders = static_cast<std::size_t>(std::count_if(feeds_.begin(), feeds_.end(), holds));
+    const auto ordered = std::count_if(feeds_.begin(), feeds_.end(), isOrdered);
+    if (ordered > 0) keyBudget_ = memoryBudget(attempt_.request.settings.memory) / 2 / ordered;
     for (FeedState* state : feeds_) {
       const Feed& feed = state->feed;
       if (feed.loop == nullptr) continue;
@@ -114,7 +118,7 @@ class Pass {
     });
     attempt_.warnings.note(reading, lane.work->parsed);
     for (FeedState* state : feeds_) {
-      if (state->feed.ordered) state->loop.retain();
+      if (state->feed.ordered) state->loop.settle(keyBudget_);
     }
     for (Lane::Output& output : lane.outputs) hold(lane, output);
     deliverRejections(lane);
@@ -162,9 +166,13 @@ class Pass {
     FeedState& state = *feeds_[feed];
     if (state.loop.matched) {
       Lane& last = lane(0);
-      last.mapUnmatched(last.outputs[feed]);
-      last.deliver(last.outputs[feed]);
-      hold(last, last.outputs[feed]);
+      Lane::Output& output = last.outputs[feed];
+      last.mapUnmatched(output, [&] {
+        last.deliver(output);
+        if (state.holder) state.holder->addTurns(output.held.view());
+        output.held.clear();
+        state.loop.settle(keyBudget_);
+      });
       deliverRejections(last);
     }
     if (state.holder && state.holder->regroups()) drain(feed);
@@ -187,6 +195,7 @@ class Pass {
   unsigned threads_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   bool ordered_;
+  std::size_t keyBudget_ = 0;
   Tally tally_;
   std::size_t input_ = 0;
   std::shared_ptr<const Reader> reader_;

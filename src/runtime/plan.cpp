@@ -59,8 +59,7 @@ class Planner {
     const Term* root = &records;
     while (root->kind != Term::Kind::Root) root = root->operands[0];
     noteRoot(*root);
-    const auto same = [&](const HeldCollection& each) { return each.records == &records; };
-    if (std::none_of(plan_.held.begin(), plan_.held.end(), same)) plan_.held.push_back({&records, why});
+    if (!plan_.holds(records)) plan_.held.push_back({&records, why});
   }
 
   bool enter(const Term& term, Findings& findings) {
@@ -292,7 +291,10 @@ void addReadings(const Program& program, Plan& plan) {
 
   recipe.trees = {program.outside};
   for (const HeldCollection& each : plan.held) recipe.trees.push_back(wayTo(each.records->shape.reaches[0])[0]);
+  const auto isHeld = [&](const Term& records) { return plan.holds(records); };
+  if (!key.severalInputs && !plan.held.empty()) recipe.onlySearched = findOnlySearched(program, -1, isHeld);
   plan.outside = std::make_unique<Reading>(recipe);
+  recipe.onlySearched.clear();
   plan.holdsCollection = plan.outside->repeats();
   const bool readsRootValue = recipe.root->content->type != Type::None && plan.demand.touched.contains(program.outside);
   if (plan.outside->projections.all.size() == 1 && !readsRootValue) plan.outside.reset();
@@ -309,6 +311,10 @@ void addReadings(const Program& program, Plan& plan) {
 }
 
 }  // namespace
+
+bool Plan::holds(const Term& records) const {
+  return std::any_of(held.begin(), held.end(), [&](const HeldCollection& each) { return each.records == &records; });
+}
 
 std::unique_ptr<const Plan> makePlan(const Program& program, PlanKey key) {
   auto plan = std::make_unique<Plan>();
@@ -330,7 +336,9 @@ std::unique_ptr<Reading> lookupReading(const Program& program, std::size_t index
   };
   Walker(program, enter).production(program.root);
   const Reach* root = program.lookups[index].root;
-  return std::make_unique<Reading>(ReadingRecipe{.root = root->element, .demand = &demand, .trees = {root}});
+  const std::vector<Way> searched = findOnlySearched(program, root->lookup, [](const Term& /*records*/) { return true; });
+  return std::make_unique<Reading>(
+      ReadingRecipe{.root = root->element, .demand = &demand, .trees = {root}, .onlySearched = searched});
 }
 
 }  // namespace graft::core

@@ -90,6 +90,8 @@ struct Plan {
   std::unique_ptr<Reading> atOnce;    // both, for an input of one batch
 
   std::deque<Reach> ownReaches;
+
+  bool holds(const Term& records) const;
 };
 
 std::unique_ptr<const Plan> makePlan(const Program& program, PlanKey key);

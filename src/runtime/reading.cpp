@@ -70,6 +70,7 @@ class ProjectionBuilder {
       at.inUnit = at.inUnit || at.records->unit || readByRecords;
       at.mirrored = at.mirrored || at.records->mirrored;
     }
+    for (const Way& way : recipe_.onlySearched) at.inUnit = at.inUnit || way.back() == &element;
     const bool shareable = at.sources.empty() && at.records == nullptr;
     const auto key = std::tuple(&element, at.verbatim, at.copied, at.fixed, at.inUnit, at.mirrored);
     if (const auto known = shared_.find(key); shareable && known != shared_.end()) return known->second;
@@ -180,7 +181,7 @@ void Reader::Return::operator()(Workspace* workspace) const {
   reader->idle_.push_back(std::move(owned));
 }
 
-Reading::Reading(const ReadingRecipe& recipe) {
+Reading::Reading(const ReadingRecipe& recipe) : onlySearched(recipe.onlySearched) {
   projections.everyStranger = recipe.everything;
   ProjectionBuilder(recipe, *this).build();
 }

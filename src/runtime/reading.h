@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "formats/format.h"
-#include "maps/program.h"
+#include "runtime/searches.h"
 
 namespace graft::core {
 
@@ -83,6 +83,7 @@ struct ReadingRecipe {
   std::vector<const Reach*> trees;
   std::vector<const Reach*> fixedTrees;  // of these, only what does not repeat
   const RecordTree* records = nullptr;   // null: everything is merged in memory, so it may be cut anywhere
+  std::vector<Way> onlySearched;         // collections whose rows may be packed, and so are never cut
   bool everything = false;
   bool verbatim = false;
   bool rejects = false;
@@ -104,6 +105,7 @@ class Reading {
 
   Projections projections;
   std::vector<Facts> facts;  // by Projection::number
+  std::vector<Way> onlySearched;
 
  private:
   mutable std::mutex mutex_;

@@ -8,11 +8,6 @@
 namespace graft::core {
 namespace {
 
-template <class T>
-void appendRaw(Buffer& out, const T& value) {
-  out.append({reinterpret_cast<const char*>(&value), sizeof value});
-}
-
 Value withText(const Value& value, const std::string& text, Context& context) {
   return value.isText() ? Value::ofText(context.arena->copy(text)) : value;
 }
@@ -92,7 +87,8 @@ Inputs::Lifetime Inputs::identify(Context& context, Buffer& out, const Node** he
     }
     out.append(static_cast<char>(value.kind()));
     if (const Node* node = value.node()) {
-      appendRaw(out, reinterpret_cast<std::uintptr_t>(node));
+      if (node->fetched) return Lifetime::Unknown;  // such a row is small, and has no lasting address
+      out.append(bytesOf(node));
       // An address can be used again, by the next batch or the next input.
       appendVarint(out, node->held ? documentOf(*node).number : context.epoch);
       if (!node->held) lifetime = Lifetime::Batch;
@@ -103,7 +99,7 @@ Inputs::Lifetime Inputs::identify(Context& context, Buffer& out, const Node** he
     } else {
       const std::size_t start = out.size();
       appendValue(out, value);
-      appendRaw(out, static_cast<std::uint32_t>(out.size() - start));
+      out.append(bytesOf(static_cast<std::uint32_t>(out.size() - start)));
     }
   }
   return lifetime;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "values/buffer.h"
@@ -35,6 +36,20 @@ inline std::string_view takeBytes(const char*& from) {
   const std::size_t size = takeVarint(from);
   from += size;
   return {from - size, size};
+}
+
+// A value's own bytes, which mean something only to this process.
+template <class T>
+std::string_view bytesOf(const T& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};  // NOLINT(bugprone-sizeof-expression)
+}
+
+template <class T>
+T takeRaw(const char*& from) {
+  T value;
+  std::memcpy(&value, from, bytesOf(value).size());
+  from += bytesOf(value).size();
+  return value;
 }
 
 inline void appendVarint(Buffer& out, std::uint64_t number) { out.commit(putVarint(out.room(kLongestVarint), number)); }

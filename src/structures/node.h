@@ -66,7 +66,8 @@ struct Node {
   bool attribute : 1 = false;   // for an unbound node; a bound one's element says
   bool inArray : 1 = false;     // JSON: an item of an array, not a lone value
   bool rejected : 1 = false;    // taken out of its slot; whoever walks an ordered list skips it
-  bool held : 1 = false;        // outlives its batch
+  bool held : 1 = false;        // is no part of a batch
+  bool fetched : 1 = false;     // a passing copy of something that is held as bytes
 
   std::string_view text() const { return {data, size}; }
   void setText(std::string_view text, NodeKind textKind = NodeKind::Text) {

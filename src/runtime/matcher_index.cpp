@@ -1,0 +1,127 @@
+#include <deque>
+
+#include "diagnostics/fail.h"
+#include "io/pipeline.h"
+#include "runtime/matcher.h"
+#include "runtime/varint.h"
+
+namespace graft::core {
+
+void Matcher::indexNodes(Context& context, Index& index, std::pmr::memory_resource* memory) const {
+  std::pmr::vector<std::uint32_t> last(memory);
+  const Restore lasting(context.arena, context.run.hasPackedRows() ? &index.fetched : context.arena);
+  source_->each(context, [&](const Value& candidate) {
+    context.tick();
+    context.locals[slot_] = candidate;
+    const KeyScratch key(context);
+    const Arena::Mark mark = context.arena->mark();
+    const bool keyed = appendKey(context, key.buffer, &Key::key);
+    context.rewind(mark, nullptr);
+    if (!keyed) return true;
+    const std::uint32_t number = index.keys.add(key.view());
+    if (number == index.first.size()) {
+      index.first.push_back({candidate.node(), KeyTable::kNone});
+      last.push_back(KeyTable::kNone);
+    } else {
+      const auto added = static_cast<std::uint32_t>(index.others.size());
+      index.others.push_back({candidate.node(), KeyTable::kNone});
+      (last[number] == KeyTable::kNone ? index.first[number] : index.others[last[number]]).next = added;
+      last[number] = added;
+    }
+    return true;
+  });
+}
+
+void Matcher::indexPackedRows(const Context& context, Index& index) const {
+  struct Lane {
+    Lane(const Code& code, const Context& caller) : context(code.makeContext(caller.run, arena)) {
+      context.locals = caller.locals;
+      context.depth = caller.depth;
+    }
+    Arena arena;
+    Context context;
+    Buffer scratch;
+    std::size_t piece = 0;
+    std::vector<HashIndex::Entry> entries;
+  };
+  const PackedRows& rows = *index.rows;
+  HashIndex& byHash = index.rowsByHash.emplace(rows.budget / 4);
+  const unsigned threads = keysAreOwn_ ? context.run.threads : 1;
+  std::deque<Lane> lanes;
+  while (lanes.size() < pipelineLanes(threads)) lanes.emplace_back(code_, context);
+  std::size_t taken = 0;
+  const auto take = [&](std::size_t number) {
+    throwIfCancelled(context.run.cancel);
+    lanes[number].piece = taken;
+    return taken++ < rows.records().pieceCount();
+  };
+  const auto work = [&](std::size_t number) {
+    Lane& lane = lanes[number];
+    lane.entries.clear();
+    rows.records().eachInPiece(lane.piece, lane.scratch, [&](const RecordSpool::Record& row) {
+      lane.context.rewind({}, nullptr);
+      lane.context.locals[slot_] = Value::ofNode(rows.fetch(row, lane.arena));
+      const KeyScratch key(lane.context);
+      if (appendKey(lane.context, key.buffer, &Key::key)) {
+        lane.entries.push_back({hashKey(key.view()), static_cast<std::uint32_t>(row.bytes.size()), row.offset});
+      }
+      return true;
+    });
+  };
+  const auto deliver = [&](std::size_t number) {
+    for (const HashIndex::Entry& entry : lanes[number].entries) byHash.add(entry);
+    return true;
+  };
+  runPipeline(threads, {take, work, deliver});
+  byHash.finish();
+}
+
+// Null if a key fails: whether that is an error depends on the rest of the condition, which only a scan can tell.
+std::shared_ptr<const Index> Matcher::build(Context& context, std::pmr::memory_resource* memory) const {
+  auto index = std::make_shared<Index>(memory);
+  index->rows = packedRows(context);
+  const Restore<Blame*> none(context.blame, nullptr);
+  const Restore place(context.lastRead, context.lastRead);
+  try {
+    indexNodes(context, *index, memory);
+    if (index->rows != nullptr) indexPackedRows(context, *index);
+  } catch (const Error& error) {
+    if (error.fault != Fault::Data) throw;
+    return nullptr;
+  }
+  return index;
+}
+
+const Index* Matcher::index(Context& context) const {
+  Site& site = context.sites[site_];
+  if (fixed_ && site.indexed) return site.index.get();
+  const KeyScratch identity(context);
+  appendVarint(identity.buffer, site_);
+  const Node* held = nullptr;
+  const Inputs::Lifetime lifetime = inputs_.identify(context, identity.buffer, &held);
+  if (lifetime == Inputs::Lifetime::Unknown) return nullptr;
+  const bool again = site.identity == identity.view();
+  if (again && site.indexed) return site.index.get();
+  site.identity = identity.view();
+  site.indexed = false;
+  const RunData& run = context.run;
+  const auto rooted = [&] { return held != nullptr && held->parent->element == nullptr; };
+  if (fixed_ || (lifetime == Inputs::Lifetime::Run && inputs_.parts.size() == 1 && rooted())) {
+    SharedIndexes& shared = lookup_ >= 0                                   ? run.lookups[lookup_]->indexes
+                            : held != nullptr && !run.inputIndexes.empty() ? *run.inputIndexes[documentOf(*held).number]
+                                                                           : run.input.indexes;
+    const std::lock_guard lock(shared.mutex);
+    const auto known = shared.byIdentity.find(site.identity);
+    site.index = known != shared.byIdentity.end() ? known->second : build(context, shared.memory);
+    shared.byIdentity.emplace(identity.view(), site.index);
+  } else if (again) {  // a list that is searched only once is quicker scanned
+    site.index = build(context, run.memory);
+  } else {
+    return nullptr;
+  }
+  site.identity = identity.view();
+  site.indexed = true;
+  return site.index.get();
+}
+
+}  // namespace graft::core
