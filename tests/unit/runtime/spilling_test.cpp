@@ -6,12 +6,12 @@
 
 namespace {
 
-const std::string kOrders = "format csv\nrows list { row 0..* { id integer; sku string; qty integer } }";
+const std::string kOrders = "format csv\nrows list { row 0..* { id int64; sku string; qty int64 } }";
 const std::string kCatalog = R"(
 format xml
 catalog {
   currency string
-  items { item 0..* { @sku string; kind string; code string; price integer; part 0..* { name string } } }
+  items { item 0..* { @sku string; kind string; code string; price int64; part 0..* { name string } } }
 })";
 
 graft::Map catalogMap(const std::string& statements) {
