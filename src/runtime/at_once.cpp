@@ -54,7 +54,7 @@ std::optional<RunResult> runAtOnce(const Code& code, const Plan& plan, const Run
     if (!reader->plan->open(*input.input, document, batchBytes)->next(work->batch) || !work->batch.last)
       return std::nullopt;
     Node& root = work->parse(document);
-    Tally(false).add(root, plan.atOnce->projections.root(), [](const Node& /*node*/, Diagnostic diagnostic) {
+    Tally(false).add(*work, plan.atOnce->projections.root(), [](const Node& /*node*/, Diagnostic diagnostic) {
       throw Error(Fault::Data, std::move(diagnostic));
     });
     data.input.roots = {&root};

@@ -39,7 +39,7 @@ void Tally::add(Node& node, const Projection& projection, std::size_t depth, boo
     for (const Projection* below : projection.children) {
       if (below == nullptr) continue;
       const Element& element = *below->element;
-      if (element.repeats() && !allCounts_ && !below->divisible) continue;
+      if (element.repeats() && !allCounts_ && !(below->divisible && (resumed || opensElement_))) continue;
       const bool fixedBelow = fixed && !element.repeats() && !below->children.empty();
       for (Node* child = node.slots()[element.index]; child != nullptr && (child->resumed || !resumed);
            child = child->next) {

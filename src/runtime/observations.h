@@ -16,8 +16,9 @@ class Tally {
  public:
   // Without `allCounts`, only a second occurrence of a single element that is bound is reported.
   explicit Tally(bool allCounts) : allCounts_(allCounts) {}
-  void add(Node& root, const Projection& projection, ViolationHandler report) {
-    add(root, projection, 0, true, report);
+  void add(const Workspace& work, const Projection& projection, ViolationHandler report) {
+    opensElement_ = work.batch.opensElement;
+    add(*work.parsed.root, projection, 0, true, report);
   }
 
  private:
@@ -31,6 +32,7 @@ class Tally {
   void add(Node& node, const Projection& projection, std::size_t depth, bool fixed, ViolationHandler report);
 
   bool allCounts_;
+  bool opensElement_ = false;
   std::deque<Open> open_;
 };
 

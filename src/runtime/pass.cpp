@@ -112,7 +112,7 @@ class Pass {
     }
     if (lane.failure) std::rethrow_exception(lane.failure);
     const Reading& reading = *attempt_.plan.streamed;
-    tally_.add(*lane.work->parsed.root, reading.projections.root(), [](const Node& node, Diagnostic diagnostic) {
+    tally_.add(*lane.work, reading.projections.root(), [](const Node& node, Diagnostic diagnostic) {
       placeAt(diagnostic, node);
       throw Error(Fault::Data, std::move(diagnostic));
     });

@@ -35,14 +35,17 @@ struct Step {
   const Term* term = nullptr;       // Child or Parent
   const Content* within = nullptr;  // for one element: the content that it is a child of
   std::uint32_t index = 0;
+  bool up = false;
 
   const Node* single(const Node* node, Context& context) const {
     if (node->element->content == within) return only(node->child(index), context);
-    if (term->kind == Term::Kind::Parent) {
-      node = node->parent;
-      if (node->element == nullptr) return nullptr;
-      return node->partial() ? context.whole(node) : node;
-    }
+    if (!up) return oneOfSeveral(node, context);
+    node = node->parent;
+    if (node->element == nullptr) return nullptr;
+    return node->partial() ? context.whole(node) : node;
+  }
+
+  [[gnu::noinline]] const Node* oneOfSeveral(const Node* node, Context& context) const {
     for (const Element* element : term->elements) {
       if (isChildOf(*element, *node->element->content)) return only(node->child(element->index), context);
     }
@@ -51,9 +54,11 @@ struct Step {
 
   static const Node* only(const Node* node, Context& context) {
     if (node == nullptr) return nullptr;
-    if (node->next != nullptr) failSecond(*node->next, placeOf(*node));
+    if (node->next != nullptr) failRepeated(*node);
     return reached(node, context);
   }
+
+  [[noreturn, gnu::noinline]] static void failRepeated(const Node& first) { failSecond(*first.next, placeOf(first)); }
 };
 
 using NodeVisitor = Callback<bool(const Node*)>;
@@ -63,7 +68,7 @@ class Path {
   Path(const Term& last, Code& code) {
     for (start_ = &last; start_->kind == Term::Kind::Child || start_->kind == Term::Kind::Parent;
          start_ = start_->operands[0]) {
-      Step step{start_};
+      Step step{.term = start_, .up = start_->kind == Term::Kind::Parent};
       if (start_->elements.size() == 1) {
         step.within = start_->shape.reaches[0]->parent->element->content;
         step.index = start_->elements[0]->index;
@@ -78,17 +83,8 @@ class Path {
     }
   }
 
-  const Node* find(Context& context) const {
-    if (local_ != kNoSlot) return follow(context.locals[local_].node(), context);
-    if (from_ != nullptr) return follow(from_->evaluate(context).node(), context);
-    const Node* found = nullptr;
-    for (const Node* root : roots(context)) {
-      const Node* node = follow(root, context);
-      if (found != nullptr && node != nullptr && (steps_.empty() || !sameData(found, node)))
-        failSeveralInputs(*found, *node);
-      if (found == nullptr) found = node;
-    }
-    return found;
+  [[gnu::always_inline]] const Node* find(Context& context) const {
+    return local_ != kNoSlot ? follow(context.locals[local_].node(), context) : findFromAfar(context);
   }
 
   bool each(Context& context, NodeVisitor visit) const {
@@ -100,6 +96,18 @@ class Path {
   }
 
  private:
+  [[gnu::noinline]] const Node* findFromAfar(Context& context) const {
+    if (from_ != nullptr) return follow(from_->evaluate(context).node(), context);
+    const Node* found = nullptr;
+    for (const Node* root : roots(context)) {
+      const Node* node = follow(root, context);
+      if (found != nullptr && node != nullptr && (steps_.empty() || !sameData(found, node)))
+        failSeveralInputs(*found, *node);
+      if (found == nullptr) found = node;
+    }
+    return found;
+  }
+
   [[noreturn]] static void failSeveralInputs(const Node& first, const Node& second) {
     Diagnostic diagnostic{
         .message = "one `" + second.element->name +
@@ -170,12 +178,16 @@ class Elements final : public Expression {
 
 class ElementValues final : public Expression {
  public:
-  ElementValues(const Term& term, Code& code) : path_(term, code) {}
+  ElementValues(const Term& term, Code& code)
+      : path_(term, code), plainText_(std::all_of(term.elements.begin(), term.elements.end(), [](const Element* each) {
+          return each->content->plainText();
+        })) {}
   Value evaluate(Evaluation& evaluation) const override {
     const Node* node = path_.find(contextOf(evaluation));
     if (node == nullptr) return {};
     evaluation.lastRead = node;
-    return readValue(*node, *evaluation.arena);
+    if (plainText_ && node->kind == NodeKind::Text) return Value::ofText(node->text());
+    return readTypedValue(*node, *evaluation.arena);
   }
   bool each(Evaluation& evaluation, ValueVisitor visit) const override {
     return path_.each(contextOf(evaluation), [&](const Node* node) {
@@ -187,6 +199,7 @@ class ElementValues final : public Expression {
 
  private:
   Path path_;
+  bool plainText_;
 };
 
 class Descendants final : public Expression {

@@ -44,7 +44,7 @@ std::uint64_t validateInput(const Reading& reading, const FormattedInput& input,
   };
   const auto deliver = [&](std::size_t number) {
     Lane& lane = lanes[number];
-    tally.add(*lane.work->parsed.root, reading.projections.root(),
+    tally.add(*lane.work, reading.projections.root(),
               [&](const Node& node, Diagnostic found) { lane.add(node, std::move(found)); });
     for (const Diagnostic& violation : lane.violations) report(violation);
     lane.violations.clear();

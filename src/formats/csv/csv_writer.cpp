@@ -10,28 +10,36 @@
 namespace graft::core {
 namespace {
 
-// The first and last `Word` of a text that is at least that long, which are all of it if it is at most twice as long.
+// Copies the first and last `Word` of a text that is at least that long, and gives them. They are all of it if it is at
+// most twice as long.
 template <class Word>
-Lanes endsOf(std::string_view text) {
+Lanes copyEnds(char* to, std::string_view text) {
   Word first;
   Word last;
   std::memcpy(&first, text.data(), sizeof first);
   std::memcpy(&last, text.data() + text.size() - sizeof last, sizeof last);
+  std::memcpy(to, &first, sizeof first);
+  std::memcpy(to + text.size() - sizeof last, &last, sizeof last);
   using Pair = std::uint64_t __attribute__((vector_size(16)));
   return reinterpret_cast<Lanes>(Pair{first, last});
 }
 
-// Reads no byte outside the text, which is not empty.
-bool hasMark(std::string_view text, const CsvMarks& marks) {
+// Copies a text that is not empty, and says whether it has a mark. It touches no byte outside the two.
+inline bool copyFindingMark(char* to, std::string_view text, const CsvMarks& marks) {
   if (text.size() <= 16) {
-    const Lanes bytes = text.size() >= 8   ? endsOf<std::uint64_t>(text)
-                        : text.size() >= 4 ? endsOf<std::uint32_t>(text)
-                        : text.size() >= 2 ? endsOf<std::uint16_t>(text)
-                                           : endsOf<std::uint8_t>(text);
+    const Lanes bytes = text.size() >= 8   ? copyEnds<std::uint64_t>(to, text)
+                        : text.size() >= 4 ? copyEnds<std::uint32_t>(to, text)
+                        : text.size() >= 2 ? copyEnds<std::uint16_t>(to, text)
+                                           : copyEnds<std::uint8_t>(to, text);
     return bitsOf(marks(bytes)) != 0;
   }
-  Lanes found = marks(loadLanes(text.data() + text.size() - 16));
-  for (std::size_t at = 0; at + 16 < text.size(); at += 16) found |= marks(loadLanes(text.data() + at));
+  const auto copyLanes = [&](std::size_t at) {
+    const Lanes bytes = loadLanes(text.data() + at);
+    std::memcpy(to + at, &bytes, sizeof bytes);
+    return marks(bytes);
+  };
+  Lanes found = copyLanes(text.size() - 16);
+  for (std::size_t at = 0; at + 16 < text.size(); at += 16) found |= copyLanes(at);
   return bitsOf(found) != 0;
 }
 
@@ -68,50 +76,45 @@ class CsvSpelling final : public RowSpelling {
   }
 
   void appendCell(Buffer& out, const Value& value, const Content& content) const override {
-    if (value.isText()) {
-      appendText(out, value.text());
-    } else if (value.missing()) {
-      if (content.nullText) appendText(out, *content.nullText);
-    } else if (plainValuesAreSafe_ && content.spelling.plain()) {
-      appendValue(out, value, content.spelling);
-    } else {
-      const std::size_t begin = out.size();
-      appendValue(out, value, content.spelling);
-      const std::string_view text = out.view().substr(begin);
-      if (text.empty() || !needsQuotes(text)) return;
-      const std::string copy(text);
-      out.truncate(begin);
-      appendQuoted(out, copy);
-    }
+    if (value.isText()) return appendText(out, value.text());
+    appendTyped(out, value, content);
   }
 
  private:
-  bool needsQuotes(std::string_view text) const {
-    return hasMark(text, marks_) || isSpace(text.front()) || isSpace(text.back());
+  [[gnu::noinline]] void appendTyped(Buffer& out, const Value& value, const Content& content) const {
+    if (value.missing()) {
+      if (content.nullText) appendText(out, *content.nullText);
+      return;
+    }
+    const std::size_t begin = out.size();
+    appendValue(out, value, content.spelling);
+    if (plainValuesAreSafe_ && content.spelling.plain()) return;
+    const std::string spelled(out.view().substr(begin));
+    out.truncate(begin);
+    appendAsItIs(out, spelled);
   }
 
   void appendText(Buffer& out, std::string_view text) const {
-    if (text.empty()) return;
-    if (excel_ && looksLikeFormula(text)) {
-      appendInert(out, text);
-    } else if (needsQuotes(text)) {
-      appendQuoted(out, text);
-    } else {
-      out.append(text);
-    }
+    if (excel_) return appendInert(out, text);
+    appendAsItIs(out, text);
   }
 
   [[gnu::noinline]] void appendInert(Buffer& out, std::string_view text) const {
-    appendText(out, '\'' + std::string(text));
+    if (text.empty() || !looksLikeFormula(text)) return appendAsItIs(out, text);
+    appendAsItIs(out, '\'' + std::string(text));
+  }
+
+  void appendAsItIs(Buffer& out, std::string_view text) const {
+    if (text.empty()) return;
+    char* const to = out.room(text.size());
+    const bool marked = copyFindingMark(to, text, marks_);
+    if (marked || (quote_ && (isSpace(text.front()) || isSpace(text.back())))) return appendQuoted(out, text);
+    out.commit(to + text.size());
   }
 
   [[gnu::noinline]] void appendQuoted(Buffer& out, std::string_view text) const {
     if (!quote_) {
-      if (hasMark(text, marks_)) {
-        failValue("a cell with a delimiter or a line end needs quotes", text, R"(leave out the option quote = "")");
-      }
-      out.append(text);
-      return;
+      failValue("a cell with a delimiter or a line end needs quotes", text, R"(leave out the option quote = "")");
     }
     const char quote = *quote_;
     char* to = out.room(2 * text.size() + 2);

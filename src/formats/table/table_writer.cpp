@@ -18,13 +18,8 @@ class TableWriter final : public Writer {
 
   void leaf(const Element& element, const Value& value, const Name* name) override {
     const ColumnSlot& slot = slotOf(element);
-    if (slot.inRow && name == nullptr) {
-      writeCell(slot.column, value, *element.content);
-      return;
-    }
-    open(element, name);
-    text(element, value);
-    close(element);
+    if (!slot.inRow || name != nullptr) return leafInSteps(element, value, name);
+    writeCell(slot.column, value, *element.content);
   }
 
   void open(const Element& element, const Name* name) override {
@@ -111,6 +106,12 @@ class TableWriter final : public Writer {
     std::size_t end = 0;
   };
 
+  [[gnu::noinline]] void leafInSteps(const Element& element, const Value& value, const Name* name) {
+    open(element, name);
+    text(element, value);
+    close(element);
+  }
+
   static bool onlyText(const Node& node) {
     for (const Node* child = node.detail->first; child != nullptr; child = child->detail->following) {
       if (child->kind != NodeKind::TextRun && child->kind != NodeKind::Declaration) return false;
@@ -151,7 +152,12 @@ class TableWriter final : public Writer {
   }
 
   void moveTo(std::uint32_t column) {
-    for (; column_ < column; ++column_) out.append(spelling_.separator);
+    if (column <= column_) return;
+    const std::uint32_t count = column - std::exchange(column_, column);
+    char* const to = out.room(count);
+    *to = spelling_.separator;
+    if (count > 1) std::memset(to, spelling_.separator, count);
+    out.commit(to + count);
   }
 
   void release(std::size_t count) {

@@ -56,7 +56,7 @@ const char* Binder::bind(pugi::xml_node root, const BatchSource& source, Documen
   arena_ = &arena;
   parsed_ = &parsed;
   tags_.start(source.whole, source.copy, arena);
-  lines_.index(source.text, source.start);
+  lines_.start(source.text, source.start);
   decoded_.clear();
   decoded_.room(source.whole.size());
   collectors_ = depth_ = tailsUsed_ = 0;
@@ -82,28 +82,34 @@ const char* Binder::bind(pugi::xml_node root, const BatchSource& source, Documen
 }
 
 // Gives the element's end, as do bindContent and skipElement.
-inline const char* Binder::bindElement(const StartTag& tag, Node& node, const Projection* projection, bool inOrdered) {
+const char* Binder::bindElement(const StartTag& tag, Node& node, const Projection* projection, bool inOrdered) {
   const Type type = node.element->content->type;
   const bool any = type == Type::Any;
-  Frame frame{node, any ? nullptr : projection, inOrdered || any || projection->verbatim};
+  Frame frame{node, any ? nullptr : projection, any ? nullptr : &vocabulary_.under(*projection), inOrdered || any || projection->verbatim};
   const bool outerPreserve = preserveSpace_;
   if (frame.ordered) listDeclarations(frame, tag, inOrdered);
   if (!tags_.attributes().empty()) bindAttributes(frame);
 
-  const char* end = tag.end;
-  const char* const stop = tag.empty ? end : findKnown(end, anyOf<'<', '&', '\r'>);
-  if (tag.empty || (stop[0] == '<' && stop[1] == '/' && type != Type::None && !node.resumed)) {
-    const std::string_view text = textBetween(end, stop);
-    if (type != Type::None) node.setText(text);
-    if (collectors_ > 0) decoded_.append(text);
-    if (!tag.empty) end = endOfEndTag(stop, tag);
-  } else {
-    end = bindContent(tag, frame);
-  }
+  const char* end = tag.empty ? tag.end : nullptr;
+  if (type != Type::None && (tag.empty || !node.resumed)) end = bindPlainText(tag, node);
+  if (end == nullptr) end = bindContent(tag, frame);
   // Content outweighs a stray xsi:nil, so that none is lost.
   if (frame.nil && isBlank(node.text())) node.setText({}, NodeKind::Null);
-  node.length = std::min(end, source_.text.end()) - source_.text.begin() - node.offset;
   preserveSpace_ = outerPreserve;
+  return endAt(node, end);
+}
+
+// Null, with nothing done, if the element holds more than text that needs no decoding.
+[[gnu::always_inline]] inline const char* Binder::bindPlainText(const StartTag& tag, Node& node) {
+  const char* const stop = tag.empty ? tag.end : findKnown(tag.end, anyOf<'<', '&', '\r'>);
+  if (!tag.empty && (stop[0] != '<' || stop[1] != '/')) return nullptr;
+  node.setText(textBetween(tag.end, stop));
+  if (collectors_ > 0) decoded_.append(node.text());
+  return tag.empty ? stop : endOfEndTag(stop, tag);
+}
+
+inline const char* Binder::endAt(Node& node, const char* end) const {
+  node.length = std::min(end, source_.text.end()) - source_.text.begin() - node.offset;
   return end;
 }
 
@@ -131,7 +137,7 @@ const char* Binder::bindContent(const StartTag& tag, Frame& frame) {
        child = child.next_sibling()) {
     takeText(frame, at, begin);
     tags_.enter(child, begin, inner);
-    const Match match = matchChild(frame, inner.name, false);
+    const Match& match = matchChild(frame, inner.name, false);
     if (match.element == nullptr) noteStranger(frame, "", inner.name, begin);
     if (match.projection == nullptr && frame.projection != nullptr) {
       // A copy lays out the gap as it would if the batch ended here.
@@ -150,7 +156,9 @@ const char* Binder::bindContent(const StartTag& tag, Frame& frame) {
         (slot == nullptr ? slot : tail->next) = &bound;
         tail = &bound;
       }
-      at = bindElement(inner, bound, match.projection, frame.ordered);
+      const bool bare = match.typed && !match.named && !frame.ordered && !bound.resumed && tags_.attributes().empty();
+      at = bare ? bindPlainText(inner, bound) : nullptr;
+      at = at != nullptr ? endAt(bound, at) : bindElement(inner, bound, match.projection, frame.ordered);
       runBegin = decoded_.size();
       hasChildren = true;
     }
@@ -209,7 +217,7 @@ void Binder::bindAttributes(Frame& frame) {
         continue;
       }
       if (!frame.ordered) continue;
-      match.element = &anyElement();
+      match = unbound_;
     } else if (match.projection == nullptr && frame.projection != nullptr) {
       continue;
     }
@@ -238,18 +246,17 @@ void Binder::listDeclarations(Frame& frame, const StartTag& tag, bool inOrdered)
   }
 }
 
-inline Match Binder::matchChild(const Frame& frame, const ResolvedName& name, bool attribute) const {
-  if (frame.projection == nullptr) return {&anyElement()};
-  const Vocabulary::Children& children = vocabulary_.under(*frame.projection);
-  return (attribute ? children.attributes : children.elements).find(name.local, name.space);
+inline const Match& Binder::matchChild(const Frame& frame, const ResolvedName& name, bool attribute) const {
+  if (frame.children == nullptr) return unbound_;
+  return (attribute ? frame.children->attributes : frame.children->elements).find(name.local, name.space);
 }
 
 inline Node& Binder::addChild(Frame& frame, const Match& match, const Name& name, const char* begin) {
-  Node& node = *makeNode(*arena_, *match.element, &frame.node);
+  Node& node = *makeNode(*arena_, *match.element, &frame.node, match.slots);
   place(node, begin);
   const Projection* const projection = match.projection;
   if (projection != nullptr) parsed_->seen[projection->number] = 1;
-  if (frame.ordered || match.element->wildcard || projection->verbatim || match.element->content->type == Type::Any) {
+  if (frame.ordered || match.named) {
     giveName(node, name);
     if (frame.ordered) append(frame, node);
   }
@@ -278,7 +285,7 @@ void Binder::giveName(Node& node, const Name& name) {
   }
 }
 
-inline void Binder::place(Node& node, const char* at) const {
+inline void Binder::place(Node& node, const char* at) {
   if (at < source_.text.begin()) {
     node.resumed = true;
     return;

@@ -34,6 +34,7 @@ class Binder {
   struct Frame {
     Node& node;
     const Projection* projection;  // null inside `any` content
+    const Vocabulary::Children* children;
     bool ordered;
     bool nil = false;
     Node* last = nullptr;   // of its ordered list
@@ -41,17 +42,19 @@ class Binder {
   };
 
   const char* bindElement(const StartTag& tag, Node& node, const Projection* projection, bool inOrdered);
+  const char* bindPlainText(const StartTag& tag, Node& node);
   const char* bindContent(const StartTag& tag, Frame& frame);
   void bindAttributes(Frame& frame);
   void listDeclarations(Frame& frame, const StartTag& tag, bool inOrdered);
   const char* skipElement(const StartTag& tag);
 
-  Match matchChild(const Frame& frame, const ResolvedName& name, bool attribute) const;
+  const Match& matchChild(const Frame& frame, const ResolvedName& name, bool attribute) const;
   Node& addChild(Frame& frame, const Match& match, const Name& name, const char* begin);
   Node& addToList(Frame& frame, NodeKind kind, std::string_view text);
   void append(Frame& frame, Node& child);
   void giveName(Node& node, const Name& name);
-  void place(Node& node, const char* at) const;
+  const char* endAt(Node& node, const char* end) const;
+  void place(Node& node, const char* at);
 
   void keepText(std::string_view source);
   void takeText(const Frame& frame, const char* begin, const char* end);
@@ -61,8 +64,9 @@ class Binder {
   const char* findEndTag(const char* at) const;
 
   const Vocabulary& vocabulary_;
+  const Match unbound_{&anyElement()};
   StartTagReader tags_;
-  LineIndex lines_;
+  LineCursor lines_;
   BatchSource source_;
   Arena* arena_ = nullptr;
   ParsedBatch* parsed_ = nullptr;

@@ -29,12 +29,12 @@ std::optional<Flaw> findStartTagFlaw(std::string_view tag) {
               "an attribute is written name=\"value\", with a space before it"};
 }
 
-std::optional<Flaw> findEndTagFlaw(std::string_view tag, std::string_view start, std::uint32_t startLine) {
+std::optional<Flaw> findEndTagFlaw(std::string_view tag, std::string_view start, Callback<std::uint32_t(const char*)> lineOf) {
   const std::string_view name = tagName(tag);
   const std::string_view open = tagName(start);
   if (name != open) {
     return Flaw{tag.begin(),
-                fmt::format("`</{}>` does not match `<{}>`, which begins on line {}", name, open, startLine),
+                fmt::format("`</{}>` does not match `<{}>`, which begins on line {}", name, open, lineOf(start.begin())),
                 fmt::format("add the missing `</{}>`, or correct this tag", open)};
   }
   const char* const after = skipSpaces(name.end(), tag.end());
@@ -69,7 +69,7 @@ std::optional<Flaw> findMarkupFlaw(std::string_view document, Callback<std::uint
       return named ? strayBracketFlaw(markup.end) : findStartTagFlaw(text);
     }
     if (markup.kind == Kind::EndTag) {
-      if (auto flaw = findEndTagFlaw(text, open.back(), lineOf(open.back().begin()))) return flaw;
+      if (auto flaw = findEndTagFlaw(text, open.back(), lineOf)) return flaw;
       open.pop_back();
     } else if (markup.kind == Kind::StartTag || markup.kind == Kind::EmptyTag) {
       if (auto flaw = findStartTagFlaw(text)) return flaw;

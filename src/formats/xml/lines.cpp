@@ -11,20 +11,23 @@ Position positionAfter(Position start, std::string_view text) {
   return {start.line + ends, static_cast<std::uint32_t>(text.size() - text.find_last_of("\r\n"))};
 }
 
-void LineIndex::index(std::string_view text, Position start) {
-  const std::size_t count = text.size() / kBlockBytes + 1;
-  if (blocks_.size() < count) blocks_.resize(count);
-  const bool hasReturns = text.find('\r') != std::string_view::npos;
-  std::uint32_t line = start.line;
-  std::uint32_t lineStart = 1 - start.column;
-  for (std::size_t i = 0; i < count; ++i) {
-    const char* const bytes = text.data() + i * kBlockBytes;
-    std::uint64_t ends = blockBits<'\n'>(bytes);
-    if (hasReturns) ends |= blockBits<'\r'>(bytes) & ~(ends >> 1 | std::uint64_t{bytes[kBlockBytes] == '\n'} << 63);
-    blocks_[i] = {ends, line, lineStart};
-    line += countBits(ends);
-    lineStart = ends == 0 ? lineStart : i * kBlockBytes + std::bit_width(ends);
-  }
+void LineCursor::start(std::string_view text, Position start) {
+  text_ = text;
+  line_ = start.line;
+  lineStart_ = 1 - start.column;
+  findEnd(0);
+}
+
+void LineCursor::nextLine() {
+  ++line_;
+  lineStart_ = lineEnd_ + 1;
+  findEnd(lineStart_);
+}
+
+void LineCursor::findEnd(std::uint32_t from) {
+  const char* end = findAny<'\n', '\r'>(text_.begin() + from, text_.end());
+  if (text_.end() - end > 1 && end[0] == '\r' && end[1] == '\n') ++end;
+  lineEnd_ = end == text_.end() ? UINT32_MAX : end - text_.begin();
 }
 
 }  // namespace graft::core::xml

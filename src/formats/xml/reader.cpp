@@ -71,10 +71,8 @@ class Parser : public BatchParser {
 
   std::optional<Flaw> findFlawInMarkup() const {
     const std::string_view text = this->text();
-    LineIndex lines;
-    lines.index(text, {batch_->line, batch_->column});
     const auto lineOf = [&](const char* tag) {
-      if (tag >= text.begin()) return lines.at(std::min(tag, text.end()) - text.begin()).line;
+      if (tag >= text.begin()) return positionAfter({batch_->line}, text.substr(0, tag - text.begin())).line;
       const auto depth = static_cast<std::size_t>(std::count<const char*>(source_.data(), tag, '<'));
       return context_ != nullptr && depth < context_->opened.size() ? context_->opened[depth].line : 1;
     };

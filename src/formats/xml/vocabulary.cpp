@@ -63,7 +63,11 @@ void Vocabulary::addChildren(Children& children, const std::vector<const Element
     return elements[i]->attribute ? children.attributes : children.elements;
   };
   const auto matchOf = [&](std::size_t i) {
-    return Match{elements[i], i < projections.size() ? projections[i] : nullptr};
+    const Projection* projection = i < projections.size() ? projections[i] : nullptr;
+    const Content& content = *elements[i]->content;
+    const bool named = elements[i]->wildcard || content.type == Type::Any || (projection != nullptr && projection->verbatim);
+    return Match{elements[i], projection, static_cast<std::uint32_t>(content.children.size()), named,
+                 content.type != Type::None};
   };
   const auto isMapped = [&](std::size_t i) { return names[i] != elements[i]->local; };
 

@@ -21,6 +21,9 @@ constexpr std::size_t kNamePadding = 8;
 struct Match {
   const Element* element = nullptr;        // null if the structure lacks the name
   const Projection* projection = nullptr;  // null if it is not read
+  std::uint32_t slots = 0;                 // of the element's nodes
+  bool named = true;                       // its nodes need their names from the source
+  bool typed = false;
 };
 
 // The child elements, or the attributes, of one element: a hash table with open addressing.
