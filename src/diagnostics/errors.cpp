@@ -5,12 +5,11 @@
 #include <algorithm>
 #include <string_view>
 
+#include "diagnostics/code_points.h"
 #include "diagnostics/fail.h"
 
 namespace graft {
 namespace {
-
-bool continuesCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 std::string underline(const Diagnostic& diagnostic) {
   const std::string& line = diagnostic.sourceLine;
@@ -18,7 +17,7 @@ std::string underline(const Diagnostic& diagnostic) {
   const std::size_t end = std::min<std::size_t>(begin + diagnostic.length, line.size());
   std::string marks;
   for (std::size_t i = 0; i < end; ++i) {
-    if (continuesCharacter(line[i])) continue;
+    if (!core::startsCharacter(line[i])) continue;
     const char blank = line[i] == '\t' ? '\t' : ' ';
     marks += i < begin ? blank : '^';
   }

@@ -4,6 +4,8 @@
 
 #include <system_error>
 
+#include "diagnostics/code_points.h"
+
 namespace graft::core {
 
 void failData(std::string message, std::string hint) { failDataAt({}, std::move(message), std::move(hint)); }
@@ -33,7 +35,7 @@ std::string quotedText(std::string_view text) {
   std::string result = "\"";
   for (const char letter : text) {
     const auto byte = static_cast<unsigned char>(letter);
-    if (result.size() > kLongest && (byte & 0xC0) != 0x80) return result + "\"...";
+    if (result.size() > kLongest && startsCharacter(letter)) return result + "\"...";
     if (letter == '\n') {
       result += "\\n";
     } else if (letter == '\t') {

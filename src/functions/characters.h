@@ -5,18 +5,12 @@
 #include <cstdint>
 #include <string_view>
 
+#include "diagnostics/code_points.h"
 #include "values/buffer.h"
 
 namespace graft::core {
 
-inline bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
 inline bool isAscii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
-
-inline std::int64_t countCharacters(std::string_view text) {
-  std::int64_t count = 0;
-  for (const char byte : text) count += startsCharacter(byte) ? 1 : 0;
-  return count;
-}
 
 // As many as there are; none if `count` is negative.
 inline std::string_view firstCharacters(std::string_view text, std::int64_t count) {

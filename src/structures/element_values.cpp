@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "diagnostics/code_points.h"
 #include "diagnostics/fail.h"
 #include "structures/value_limits.h"
 #include "values/ascii.h"
@@ -31,7 +32,7 @@ constexpr std::size_t kValuesShown = 12;
 void checkLength(std::string_view text, const ValueLimits& limits) {
   // A character has one to four bytes, so most texts need no counting.
   if (text.size() <= limits.maxLength && (text.size() + 3) / 4 >= limits.minLength) return;
-  const std::size_t length = std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+  const std::size_t length = countCharacters(text);
   if (length < limits.minLength) {
     failValue(fmt::format("the text's length is {}, below the minLength of {}", length, limits.minLength), text);
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "diagnostics/code_points.h"
 #include "syntax/layout.h"
 #include "syntax/printing.h"
 
@@ -22,9 +23,7 @@ struct Row {
   std::string rest;
 };
 
-std::size_t widthOf(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
+std::size_t widthOf(std::string_view text) { return countCharacters(text); }
 
 std::string spell(const Line& line, std::size_t begin, std::size_t end) {
   std::string text;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "diagnostics/code_points.h"
 #include "diagnostics/fail.h"
 #include "formats/xlsx/number_formats.h"
 #include "formats/xlsx/part_xml.h"
@@ -151,7 +152,7 @@ std::size_t lengthInUtf16(std::string_view text) {
   std::size_t length = 0;
   for (const char letter : text) {
     const auto byte = static_cast<unsigned char>(letter);
-    length += ((byte & 0xC0) != 0x80 ? 1 : 0) + (byte >= 0xF0 ? 1 : 0);
+    length += (startsCharacter(letter) ? 1 : 0) + (byte >= 0xF0 ? 1 : 0);
   }
   return length;
 }
