@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "structures/structure_printer.h"
 #include "syntax/printing.h"
 #include "values/ascii.h"
 
@@ -12,6 +13,10 @@ namespace graft::core {
 namespace {
 
 constexpr std::size_t kCommentWidth = 100;
+
+std::string claimName(const std::string& wanted, std::set<std::string>& taken) {
+  return unusedName(wanted, [&taken](const std::string& name) { return !taken.insert(name).second; });
+}
 
 // The paragraph in lines of words, each behind a `#`.
 std::string commentLines(const std::string& paragraph) {
@@ -39,9 +44,7 @@ class Printer {
     text_ = "format " + structure_.format + "\n";
     declareNamespaces();
     text_ += "\n";
-    const std::string root = nameOf(structure_.root);
-    const bool keyword = root == "type" || root == "format" || root == "namespace";
-    printElement(structure_.root, keyword ? "`" + root + "`" : root);
+    printElement(structure_.root, spellAsRoot(nameOf(structure_.root)));
     for (const Sketch& type : structure_.types) {
       text_ += "\n";
       printElement(type, "type " + type.local);
@@ -99,10 +102,7 @@ class Printer {
 
   void printElement(const Sketch& sketch, const std::string& name) {
     for (const std::string& paragraph : sketch.comments) text_ += commentLines(paragraph);
-    text_ += name;
-    if (sketch.min != 1 || sketch.max != 1) {
-      text_ += fmt::format(" {}..{}", sketch.min, sketch.max == kUnbounded ? "*" : std::to_string(sketch.max));
-    }
+    text_ += name + spellOccurs(sketch.min, sketch.max);
     if (!sketch.type.empty() || !sketch.options.empty()) text_ += " " + spellType(sketch.type, sketch.options);
     if (!sketch.base.empty()) text_ += " inherits " + sketch.base;
     if (!sketch.children.empty()) {
@@ -166,12 +166,6 @@ std::string spellList(const std::vector<std::string>& literals) {
     list += literal;
   }
   return "[" + list + "]";
-}
-
-std::string claimName(const std::string& wanted, std::set<std::string>& taken) {
-  std::string name = wanted;
-  for (int number = 2; !taken.insert(name).second; ++number) name = wanted + std::to_string(number);
-  return name;
 }
 
 std::string claimTypeName(const std::string& wanted, std::set<std::string>& taken) {

@@ -8,12 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "structures/structure.h"
+#include "structures/namespaces.h"
 
 namespace graft::core {
-
-constexpr std::string_view kSchemaInstanceUri = "http://www.w3.org/2001/XMLSchema-instance";
-constexpr std::string_view kXmlPrefixUri = "http://www.w3.org/XML/1998/namespace";
 
 // An element, a named type or a `one of`.
 struct Sketch {
@@ -56,9 +53,7 @@ Sketch wildcardSketch();
 void wrapInList(Sketch& element, std::string itemName, std::uint32_t min = 0, std::uint32_t max = kUnbounded);
 // `["a", "b"]` for literals that are spelled already.
 std::string spellList(const std::vector<std::string>& literals);
-// `wanted`, with a number after it if it is taken. The result is then taken.
-std::string claimName(const std::string& wanted, std::set<std::string>& taken);
-// The same, with only what a name can have without backticks.
+// `wanted`, with only what a name can have without backticks, and a number if that is taken. The result is then taken.
 std::string claimTypeName(const std::string& wanted, std::set<std::string>& taken);
 
 }  // namespace graft::core

@@ -6,9 +6,7 @@
 
 namespace graft::core {
 
-Namespaces::Namespaces()
-    : uris_{{"xml", {"http://www.w3.org/XML/1998/namespace"}}, {"xsi", {"http://www.w3.org/2001/XMLSchema-instance"}}} {
-}
+Namespaces::Namespaces() : uris_{{"xml", {std::string(kXmlPrefixUri)}}, {"xsi", {std::string(kSchemaInstanceUri)}}} {}
 
 Namespaces::Namespaces(const StructureSyntax& structure, Mistakes& mistakes)
     : xml_(!structure.format || structure.format->name.text == "xml") {

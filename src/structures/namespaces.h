@@ -3,12 +3,16 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "structures/structure.h"
 #include "structures/structure_syntax.h"
 
 namespace graft::core {
+
+constexpr std::string_view kSchemaInstanceUri = "http://www.w3.org/2001/XMLSchema-instance";
+constexpr std::string_view kXmlPrefixUri = "http://www.w3.org/XML/1998/namespace";
 
 class Namespaces {
  public:

@@ -1,3 +1,5 @@
+#include "structures/structure_printer.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 
 #include "structures/library.h"
 #include "syntax/printing.h"
-#include "values/callback.h"
 
 namespace graft::core {
 namespace {
@@ -43,25 +44,13 @@ std::string spellType(const Content& content) {
   return std::string(name) + spellOptions(content.options, std::move(implied));
 }
 
-std::string spellOccurs(std::uint32_t min, std::uint32_t max) {
-  if (min == 1 && max == 1) return {};
-  return max == kUnbounded ? fmt::format(" {}..*", min) : fmt::format(" {}..{}", min, max);
-}
-
-std::string unusedName(const std::string& wanted, Callback<bool(const std::string&)> isUsed) {
-  std::string name = wanted;
-  for (int number = 2; isUsed(name); ++number) name = wanted + std::to_string(number);
-  return name;
-}
-
 class StructurePrinter {
  public:
   explicit StructurePrinter(const Structure& structure) : structure_(structure) {}
 
   std::string run() {
     survey();
-    std::string root = spellElementName(*structure_.root);
-    if (root == "type" || root == "format" || root == "namespace") root = spellInBackticks(root);
+    std::string root = spellAsRoot(spellElementName(*structure_.root));
     root += spellUse(*structure_.root, 0);
     std::string types;
     // NOLINTNEXTLINE(modernize-loop-convert): printing a type may name more
@@ -167,6 +156,22 @@ class StructurePrinter {
 };
 
 }  // namespace
+
+std::string spellOccurs(std::uint32_t min, std::uint32_t max) {
+  if (min == 1 && max == 1) return {};
+  return max == kUnbounded ? fmt::format(" {}..*", min) : fmt::format(" {}..{}", min, max);
+}
+
+std::string spellAsRoot(const std::string& spelledName) {
+  const bool keyword = spelledName == "type" || spelledName == "format" || spelledName == "namespace";
+  return keyword ? spellInBackticks(spelledName) : spelledName;
+}
+
+std::string unusedName(const std::string& wanted, Callback<bool(const std::string&)> isUsed) {
+  std::string name = wanted;
+  for (int number = 2; isUsed(name); ++number) name = wanted + std::to_string(number);
+  return name;
+}
 
 std::string printStructure(const Structure& structure) { return StructurePrinter(structure).run(); }
 
