@@ -11,6 +11,8 @@
 #include <unordered_set>
 
 #include "diagnostics/limits.h"
+#include "structures/base_files.h"
+#include "structures/child_index.h"
 #include "structures/namespaces.h"
 #include "structures/type_options.h"
 
@@ -36,9 +38,10 @@ struct Draft {
 
 // A content while its children are added and overridden.
 struct Workpiece {
-  Content* content = nullptr;
-  std::size_t inherited = 0;  // how many of the children came with the base
-  std::unordered_multimap<std::string_view, std::uint32_t> byLocalName;
+  explicit Workpiece(Content& worked) : content(&worked), children(worked) {}
+
+  Content* content;
+  ChildIndex children;
   std::unordered_map<std::uint32_t, Draft*> own;  // the children that no other content shares
 };
 
@@ -49,51 +52,36 @@ std::vector<std::string> childNames(const Content& content) {
   return names;
 }
 
-std::string_view afterPrefix(std::string_view name) {
-  name.remove_prefix(name.starts_with('@') ? 1 : 0);
-  return name.substr(name.find(':') + 1);
-}
-
-// The child with that spelling, or that name in its namespace, or else the only inherited one that has a prefix before
-// that name.
-const Element* findChild(const Workpiece& work, const Element& wanted) {
-  const Element* same = nullptr;
-  const Element* prefixed = nullptr;
-  int prefixedCount = 0;
-  const auto range = work.byLocalName.equal_range(afterPrefix(wanted.name));
-  for (auto each = range.first; each != range.second; ++each) {
-    const Element* child = work.content->children[each->second];
-    if (child->name == wanted.name) return child;
-    if (sameName(*child, wanted)) same = child;
-    if (child->index < work.inherited && child->attribute == wanted.attribute && child->local == wanted.local &&
-        wanted.prefix.empty()) {
-      prefixed = child;
-      ++prefixedCount;
-    }
-  }
-  return same == nullptr && prefixedCount == 1 ? prefixed : same;
-}
-
 bool isAlternative(const Content& content, std::uint32_t index) {
   return std::any_of(content.choices.begin(), content.choices.end(), [&](const Choice& choice) {
     return std::find(choice.members.begin(), choice.members.end(), index) != choice.members.end();
   });
 }
 
-Workpiece workOn(Content& content) {
-  Workpiece work{.content = &content, .inherited = content.children.size()};
-  for (const Element* child : content.children) work.byLocalName.emplace(afterPrefix(child->name), child->index);
-  return work;
+void checkElement(const Element& element, Mistakes& mistakes) {
+  const Content& content = *element.content;
+  const auto refuse = [&](std::string_view fault, std::string hint) {
+    mistakes.add(element.span, fmt::format("`{}` {}", element.name, fault), std::move(hint));
+  };
+  if (element.attribute && (content.type == Type::None || !content.children.empty())) {
+    refuse("is an attribute, so it has a type and no children", fmt::format("write `{} string`", element.name));
+  } else if (element.attribute && element.repeats() && !element.wildcard) {
+    refuse("is an attribute, so it cannot repeat", "write `0..1`, or make it an element");
+  } else if (content.type == Type::Any && !content.children.empty()) {
+    refuse("is of type any, so it has no children of its own", "for some known children, add `* 0..* any` to them");
+  } else if (content.list && (content.children.size() != 1 || !content.children.front()->repeats())) {
+    refuse("is a list, so it has one child, which repeats", "write `list { item 0..* ... }`");
+  }
 }
 
 class Builder {
  public:
   Builder(Structure& structure, Library& library, Mistakes& mistakes)
       : structure_(structure),
-        library_(library),
         mistakes_(mistakes),
         syntax_(parseStructure(*structure.source, mistakes)),
         namespaces_(syntax_, mistakes),
+        bases_(structure, syntax_, library, mistakes),
         wellWritten_(mistakes.empty()) {}
 
   void run() {
@@ -149,14 +137,13 @@ class Builder {
   // A root that inherits a whole structure describes the same documents, unless it says otherwise.
   void followBaseRoot(const ElementSyntax& syntax) {
     if (!syntax.inherits || !syntax.inherits->path.empty()) return;
-    const auto found = bases_.find(syntax.inherits->base.word.text);
-    if (found == bases_.end() || found->second == nullptr) return;
-    const Structure& base = *found->second;
-    if (!structure_.format) structure_.format = base.format;
-    if (root_->name == base.root->local && !namespaces_.hasDefault()) {
-      root_->name = base.root->name;
-      root_->prefix = base.root->prefix;
-      root_->uris = base.root->uris;
+    const Structure* base = bases_.loaded(syntax.inherits->base.word.text);
+    if (base == nullptr) return;
+    if (!structure_.format) structure_.format = base->format;
+    if (root_->name == base->root->local && !namespaces_.hasDefault()) {
+      root_->name = base->root->name;
+      root_->prefix = base->root->prefix;
+      root_->uris = base->root->uris;
     }
   }
 
@@ -176,40 +163,12 @@ class Builder {
     return contentOf(element, neededAt);
   }
 
-  std::vector<std::string> typeNames() const {
-    std::vector<std::string> names;
-    names.reserve(syntax_.types.size());
-    for (const ElementSyntax& type : syntax_.types) names.push_back(type.path.front().text);
-    return names;
-  }
-
   const Element* findBase(const Reference& reference) {
     const Word& name = reference.word;
     if (const auto type = types_.find(name.text); !reference.isPath && type != types_.end())
       return type->second->element;
-    if (!bases_.contains(name.text) || bases_[name.text] == nullptr) bases_[name.text] = loadBase(reference);
-    const Structure* base = bases_[name.text];
+    const Structure* base = bases_.load(reference);
     return base == nullptr ? nullptr : base->root;
-  }
-
-  const Structure* loadBase(const Reference& reference) {
-    const Word& name = reference.word;
-    Mistakes notFound;
-    const std::shared_ptr<const SourceText> source = library_.find(reference, "structure", notFound);
-    if (source == nullptr) {
-      Diagnostic diagnostic = notFound.sorted().front();
-      if (!reference.isPath) diagnostic.message = fmt::format("there is no type or structure `{}`", name.text);
-      if (std::string near = suggestName(name.text, typeNames()); !near.empty()) diagnostic.hint = std::move(near);
-      mistakes_.add(std::move(diagnostic));
-      return nullptr;
-    }
-    if (library_.isLoading(source)) {
-      mistakes_.add(name.span, fmt::format("the structure `{}` inherits from itself", name.text),
-                    "for an element that contains itself, declare a `type`");
-      return nullptr;
-    }
-    std::shared_ptr<const Structure> base = library_.structure(source, mistakes_);
-    return base == nullptr ? nullptr : structure_.bases.emplace_back(std::move(base)).get();
   }
 
   const Content* inheritedContent(const InheritsSyntax& inherits) {
@@ -217,8 +176,7 @@ class Builder {
     const Content* content = element == nullptr ? nullptr : contentOf(*element, inherits.span);
     for (const Word& step : inherits.path) {
       if (content == nullptr) break;
-      Content siblings{.children = content->children};
-      const Element* child = findChild(workOn(siblings), namespaces_.element(step));
+      const Element* child = ChildIndex(*content).find(namespaces_.element(step));
       if (child == nullptr) {
         reportNoChild(*element, *content, step);
         return nullptr;
@@ -256,7 +214,7 @@ class Builder {
     };
     const bool shared = base != nullptr && std::none_of(draft.edits.begin(), draft.edits.end(), changes);
     draft.element->content = shared ? base : makeContent(draft, base, hasBase && base == nullptr);
-    if (wellWritten_ && !broken_.contains(draft.element->content)) check(*draft.element);
+    if (wellWritten_ && !broken_.contains(draft.element->content)) checkElement(*draft.element, mistakes_);
     --depth_;
     draft.resolving = false;
   }
@@ -265,7 +223,7 @@ class Builder {
     Content& content = base == nullptr ? structure_.contents.emplace_back() : structure_.contents.emplace_back(*base);
     content.typeName = draft.isType ? draft.element->name : std::string();
     if (baseIsBroken) broken_.insert(&content);
-    Workpiece work = workOn(content);
+    Workpiece work(content);
     for (const Edit& edit : draft.edits) {
       if (!edit.arrived()) {
         editChild(*draft.element, work, edit);
@@ -279,7 +237,7 @@ class Builder {
       if (content.type == Type::Any) {
         content.children.clear();
         content.choices.clear();
-        work = workOn(content);
+        work = Workpiece(content);
       }
       editChildren(*draft.element, work, *edit.syntax);
     }
@@ -333,7 +291,7 @@ class Builder {
     const ElementSyntax& syntax = *edit.syntax;
     const Word& name = syntax.path[edit.step++];
     Element wanted = namespaces_.element(name);
-    const Element* existing = findChild(work, wanted);
+    const Element* existing = work.children.find(wanted);
     Draft* draft = nullptr;
     if (existing == nullptr) {
       const bool declares = edit.arrived() && (edit.step == 1 || syntax.type || syntax.inherits || syntax.braces);
@@ -345,7 +303,7 @@ class Builder {
       wanted.index = content.children.size();
       draft = &addDraft(std::move(wanted));
       content.children.push_back(draft->element);
-      work.byLocalName.emplace(afterPrefix(draft->element->name), draft->element->index);
+      work.children.add(*draft->element);
     } else if (const auto own = work.own.find(existing->index); own != work.own.end()) {
       draft = own->second;
     } else {
@@ -364,33 +322,16 @@ class Builder {
     return &child;
   }
 
-  void check(const Element& element) {
-    const Content& content = *element.content;
-    const auto refuse = [&](std::string_view fault, std::string hint) {
-      mistakes_.add(element.span, fmt::format("`{}` {}", element.name, fault), std::move(hint));
-    };
-    if (element.attribute && (content.type == Type::None || !content.children.empty())) {
-      refuse("is an attribute, so it has a type and no children", fmt::format("write `{} string`", element.name));
-    } else if (element.attribute && element.repeats() && !element.wildcard) {
-      refuse("is an attribute, so it cannot repeat", "write `0..1`, or make it an element");
-    } else if (content.type == Type::Any && !content.children.empty()) {
-      refuse("is of type any, so it has no children of its own", "for some known children, add `* 0..* any` to them");
-    } else if (content.list && (content.children.size() != 1 || !content.children.front()->repeats())) {
-      refuse("is a list, so it has one child, which repeats", "write `list { item 0..* ... }`");
-    }
-  }
-
   Structure& structure_;
-  Library& library_;
   Mistakes& mistakes_;
   const StructureSyntax syntax_;
   const Namespaces namespaces_;
+  BaseFiles bases_;
   const bool wellWritten_;  // else some of the text was passed over, and what seems to be missing may be there
   Element* root_ = nullptr;
   std::deque<Draft> drafts_;
   std::unordered_map<const Element*, Draft*> draftOf_;
   std::unordered_map<std::string_view, Draft*> types_;
-  std::unordered_map<std::string, const Structure*> bases_;
   std::unordered_set<const Content*> broken_;  // a mistake left them incomplete
   std::size_t depth_ = 0;
 };
