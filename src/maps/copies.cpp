@@ -1,8 +1,9 @@
 #include "maps/copies.h"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
+
+#include "values/ascii.h"
 
 namespace graft::core {
 namespace {
@@ -11,7 +12,7 @@ std::string looseName(const Element& element) {
   std::string name;
   for (const char letter : element.local) {
     if (letter == ' ' || letter == '_' || letter == '-') continue;
-    name += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    name += ascii::toLower(letter);
   }
   return name;
 }

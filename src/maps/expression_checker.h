@@ -1,4 +1,5 @@
-// Turns expressions and loops into terms. Its parts are in check_paths.cpp, check_calls.cpp and check_loops.cpp.
+// Turns expressions and loops into terms. Its parts are in check_expressions.cpp, check_paths.cpp, check_calls.cpp
+// and check_loops.cpp.
 #pragma once
 
 #include <string>

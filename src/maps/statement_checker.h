@@ -35,7 +35,6 @@ class StatementChecker {
 
     bool arrives() const { return statement == nullptr || depth == statement->target.size(); }
     bool isValue() const { return arrives() && (statement == nullptr || statement->kind == Statement::Kind::Value); }
-    bool hasLoop() const { return statement != nullptr && arrives() && statement->loop; }
   };
   struct PendingChild {
     Word name;

@@ -55,6 +55,11 @@ std::string pathOf(const Reach& reach) {
   return reach.parent == nullptr ? reach.element->name : pathOf(*reach.parent) + '/' + reach.element->name;
 }
 
+bool isContainer(const Shape& shape) {
+  return std::any_of(shape.reaches.begin(), shape.reaches.end(),
+                     [](const Reach* reach) { return reach->element->content->type == Type::None; });
+}
+
 bool repeats(const Loop& loop) {
   return loop.source->shape.many || std::any_of(loop.joins.begin(), loop.joins.end(), [](const Join& join) {
            return join.matches == JoinMatches::All || join.kind == JoinKind::Full;

@@ -62,6 +62,8 @@ class TermMaker {
   const Term* invalid_;
 };
 
+// Whether it can be an element that has no value of its own.
+bool isContainer(const Shape& shape);
 // Whether the loop can have more than one turn.
 bool repeats(const Loop& loop);
 // Whether it is written so as to pick out one.
