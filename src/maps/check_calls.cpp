@@ -20,26 +20,9 @@ bool ExpressionChecker::mayExpand(Span call, std::size_t depth) {
 }
 
 const RoutineFacts* ExpressionChecker::routine(const Word& name, std::size_t argumentCount, bool block) {
-  const auto found = routines_.find(name.text);
-  const bool builtIn = program_.functions.find(name.text) != nullptr;
-  if (found == routines_.end() && !builtIn) {
-    std::vector<std::string> names;
-    for (const auto& each : routines_) names.push_back(each.first);
-    for (const auto& each : program_.functions.all()) names.push_back(each->name);
-    const bool fromTalend = name.text.starts_with("Ag") && program_.functions.find(name.text.substr(2)) != nullptr;
-    mistakes_.add(name.span, fmt::format("there is no {} `{}`", block ? "block" : "function", name.text),
-                  suggestName(fromTalend ? name.text.substr(2) : name.text, names));
-  } else if (found == routines_.end() || found->second.syntax->value.has_value() == block) {
-    mistakes_.add(
-        name.span,
-        fmt::format("`{}` is a {}", name.text, block ? "function, which gives a value" : "block, which gives no value"),
-        fmt::format(fmt::runtime(block ? "write `name = {}(...)`" : "write `name {{ {}(...) }}`"), name.text));
-  } else if (const std::size_t wanted = found->second.syntax->parameters.size(); wanted != argumentCount) {
-    mistakes_.add(name.span, fmt::format("`{}` takes {} argument{}, not {}", name.text, wanted, wanted == 1 ? "" : "s",
-                                         argumentCount));
-  } else {
-    return &found->second;
-  }
+  std::optional<Diagnostic> mistake = mistakeInCall({&name, argumentCount, block}, program_.functions, routines_);
+  if (!mistake) return &routines_.at(name.text);
+  mistakes_.add(std::move(*mistake));
   return nullptr;
 }
 
@@ -52,12 +35,9 @@ const Term* ExpressionChecker::call(const Expr& expr, const Scope& scope) {
 
 const Term* ExpressionChecker::builtIn(const Function& function, const Expr& expr, const Scope& scope) {
   const std::size_t count = expr.arguments.size();
-  const auto required = static_cast<std::size_t>(std::count_if(function.parameters.begin(), function.parameters.end(),
-                                                               [](const Parameter& each) { return !each.optional; }));
-  if (count < required || (count > 0 && function.parameterAt(count - 1) == nullptr)) {
-    return terms.mistake(expr.word.span,
-                         fmt::format("too {} arguments for {}", count < required ? "few" : "many", function.name),
-                         "it is " + function.signature());
+  if (std::optional<Diagnostic> mistake = mistakeInCall({&expr.word, count}, program_.functions, routines_)) {
+    mistakes_.add(std::move(*mistake));
+    return terms.invalid();
   }
   std::vector<const Term*> operands;
   for (std::size_t i = 0; i < count; ++i) {
@@ -65,6 +45,12 @@ const Term* ExpressionChecker::builtIn(const Function& function, const Expr& exp
     const Term* operand = check(expr.arguments[i], scope);
     if ((function.name == "First" || function.name == "Last") && isContainer(operand->shape)) {
       return endElement(operand, function.name == "Last", expr.span, scope);
+    }
+    if (parameter.wants == Wants::Element && !operand->shape.isElement() && operand->shape.type != Type::None &&
+        operand != terms.invalid()) {
+      return terms.mistake(expr.arguments[i].span,
+                           function.name + " takes an element of the input, and this is a value",
+                           "give it a path; to use the element of a loop further out, name that with `as $v`");
     }
     operand = terms.convert(operand, parameter.wants);
     if (!parameter.several) operand = terms.single(operand);

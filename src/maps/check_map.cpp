@@ -57,7 +57,8 @@ std::shared_ptr<const Program> checkMap(std::shared_ptr<const SourceText> source
   program->functions = functions;
   program->syntax = parseMap(std::move(source), mistakes);
   const MapSyntax& syntax = program->syntax;
-  ExpressionChecker expressions(*program, mistakes, gatherRoutines(*program, library, mistakes));
+  const RoutineTable routines = gatherRoutines(*program, library, mistakes);
+  ExpressionChecker expressions(*program, mistakes, routines);
 
   const bool onlyRoutines = !syntax.input && !syntax.output && syntax.statements.empty() && !syntax.routines.empty();
   if (onlyRoutines) return program;  // a file for `use`, whose routines are checked where they are called
@@ -87,6 +88,9 @@ std::shared_ptr<const Program> checkMap(std::shared_ptr<const SourceText> source
     program->root =
         StatementChecker(*program, mistakes, expressions, nullptr).root(*program->output->root, syntax.statements);
   }
+  if (!mistakes.empty()) return program;
+  for (Diagnostic& warning : warningsOfUnusedRoutines(*program, routines))
+    program->warnings.push_back(std::move(warning));
   return program;
 }
 

@@ -1,11 +1,16 @@
 #include "maps/routines.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <set>
+
+#include "diagnostics/limits.h"
 
 namespace graft::core {
 namespace {
 
-// The names that a routine calls; `..` stands among them if it has such a step.
+// What a routine's own text holds.
 class Mentions {
  public:
   explicit Mentions(const RoutineSyntax& routine) {
@@ -13,7 +18,8 @@ class Mentions {
     add(routine.body);
   }
 
-  std::set<std::string> names;
+  std::vector<CallSyntax> calls;
+  bool climbs = false;
 
  private:
   template <class Item>
@@ -25,10 +31,10 @@ class Mentions {
     for (const Item& item : items) add(item);
   }
   void add(const Expr& expr) {
-    if (expr.kind == Expr::Kind::Call) names.insert(expr.word.text);
+    if (expr.kind == Expr::Kind::Call) calls.push_back({&expr.word, expr.arguments.size()});
     add(expr.arguments);
     for (const StepSyntax& step : expr.steps) {
-      if (step.axis == StepSyntax::Axis::Parent) names.insert("..");
+      if (step.axis == StepSyntax::Axis::Parent) climbs = true;
       add(step.conditions);
     }
     if (expr.loop) add(*expr.loop);
@@ -50,7 +56,7 @@ class Mentions {
     add(loop.limit);
   }
   void add(const Statement& statement) {
-    if (statement.kind == Statement::Kind::Call) names.insert(statement.name.text);
+    if (statement.kind == Statement::Kind::Call) calls.push_back({&statement.name, statement.arguments.size(), true});
     add(statement.value);
     add(statement.condition);
     add(statement.loop);
@@ -71,8 +77,14 @@ void parseUsedFiles(Program& program, Library& library, Mistakes& mistakes) {
 }
 
 void findFacts(RoutineTable& table) {
+  // The names that each routine calls; `..` stands among them if it has such a step.
   std::map<std::string, std::set<std::string>> reached;
-  for (const auto& [name, facts] : table) reached[name] = Mentions(*facts.syntax).names;
+  for (const auto& [name, facts] : table) {
+    const Mentions mentions(*facts.syntax);
+    std::set<std::string>& names = reached[name];
+    for (const CallSyntax& call : mentions.calls) names.insert(call.name->text);
+    if (mentions.climbs) names.insert("..");
+  }
   for (auto& [name, names] : reached) {
     std::vector<std::string> waiting(names.begin(), names.end());
     while (!waiting.empty()) {
@@ -88,6 +100,26 @@ void findFacts(RoutineTable& table) {
     facts.counts = names.contains("LoopIndex");
     facts.climbs = names.contains("..");
   }
+}
+
+std::optional<Diagnostic> mistakeInBuiltInCall(const CallSyntax& call, const Function& function) {
+  const std::size_t count = call.argumentCount;
+  const auto required = static_cast<std::size_t>(std::count_if(function.parameters.begin(), function.parameters.end(),
+                                                               [](const Parameter& each) { return !each.optional; }));
+  if (count >= required && (count == 0 || function.parameterAt(count - 1) != nullptr)) return std::nullopt;
+  return diagnosticAt(call.name->span,
+                      fmt::format("too {} arguments for {}", count < required ? "few" : "many", function.name),
+                      "it is " + function.signature());
+}
+
+Diagnostic noSuchRoutine(const CallSyntax& call, const Registry& functions, const RoutineTable& routines) {
+  const std::string& name = call.name->text;
+  std::vector<std::string> names;
+  for (const auto& each : routines) names.push_back(each.first);
+  for (const auto& each : functions.all()) names.push_back(each->name);
+  const bool fromTalend = name.starts_with("Ag") && functions.find(name.substr(2)) != nullptr;
+  return diagnosticAt(call.name->span, fmt::format("there is no {} `{}`", call.block ? "block" : "function", name),
+                      suggestName(fromTalend ? name.substr(2) : name, names));
 }
 
 }  // namespace
@@ -111,6 +143,42 @@ RoutineTable gatherRoutines(Program& program, Library& library, Mistakes& mistak
   addAll(program.syntax);
   findFacts(table);
   return table;
+}
+
+std::optional<Diagnostic> mistakeInCall(const CallSyntax& call, const Registry& functions,
+                                        const RoutineTable& routines) {
+  const Word& name = *call.name;
+  const Function* builtIn = functions.find(name.text);
+  if (builtIn != nullptr && !call.block) return mistakeInBuiltInCall(call, *builtIn);
+  const auto found = routines.find(name.text);
+  if (found == routines.end() && builtIn == nullptr) return noSuchRoutine(call, functions, routines);
+  if (found == routines.end() || found->second.syntax->value.has_value() == call.block) {
+    return diagnosticAt(
+        name.span,
+        fmt::format("`{}` is a {}", name.text,
+                    call.block ? "function, which gives a value" : "block, which gives no value"),
+        fmt::format(fmt::runtime(call.block ? "write `name = {}(...)`" : "write `name {{ {}(...) }}`"), name.text));
+  }
+  const std::size_t wanted = found->second.syntax->parameters.size();
+  if (wanted == call.argumentCount) return std::nullopt;
+  return diagnosticAt(name.span, fmt::format("`{}` takes {} argument{}, not {}", name.text, wanted,
+                                             wanted == 1 ? "" : "s", call.argumentCount));
+}
+
+std::vector<Diagnostic> warningsOfUnusedRoutines(const Program& program, const RoutineTable& routines) {
+  std::vector<Diagnostic> warnings;
+  for (const RoutineSyntax& routine : program.syntax.routines) {
+    const Mentions mentions(routine);
+    for (const CallSyntax& call : mentions.calls) {
+      std::optional<Diagnostic> mistake = mistakeInCall(call, program.functions, routines);
+      if (!mistake) continue;
+      mistake->message += fmt::format("; this becomes an error once `{}` is called", routine.name.text);
+      mistake->warning = true;
+      warnings.push_back(std::move(*mistake));
+      if (warnings.size() == limits::kMistakes) return warnings;
+    }
+  }
+  return warnings;
 }
 
 }  // namespace graft::core
