@@ -13,25 +13,19 @@ namespace {
 class AppendingSink final : public Sink {
  public:
   AppendingSink(Sink& file, const std::string& encoding, std::size_t headerBytes, std::string lineEnd)
-      : encoder_(encoding.empty() ? nullptr : encodeText(file, encoding, Unencodable::Refuse)),
-        next_(encoder_ != nullptr ? *encoder_ : file),
-        toDrop_(headerBytes),
-        lineEnd_(std::move(lineEnd)) {}
+      : encoder_(encodeText(file, encoding, Unencodable::Refuse)), toDrop_(headerBytes), lineEnd_(std::move(lineEnd)) {}
 
   void write(std::string_view bytes) override {
     const std::size_t dropped = std::min(toDrop_, bytes.size());
     toDrop_ -= dropped;
     if (dropped == bytes.size()) return;
-    if (!lineEnd_.empty()) next_.write(std::exchange(lineEnd_, {}));
-    next_.write(bytes.substr(dropped));
+    if (!lineEnd_.empty()) encoder_->write(std::exchange(lineEnd_, {}));
+    encoder_->write(bytes.substr(dropped));
   }
-  void finish() override {
-    if (encoder_ != nullptr) encoder_->finish();
-  }
+  void finish() override { encoder_->finish(); }
 
  private:
   std::unique_ptr<Sink> encoder_;
-  Sink& next_;
   std::size_t toDrop_;
   std::string lineEnd_;  // that the existing last line lacks
 };
@@ -55,10 +49,7 @@ void checkHeader(Input& existing, const CsvOptions& options, std::string_view he
   const std::unique_ptr<Source> source = decodeText(existing.open(), options.encoding);
   const std::size_t wanted = 4 * header.size() + 4096;
   char* const into = start.room(wanted);
-  while (const std::size_t count = source->read(into + start.size(), wanted - start.size())) {
-    start.commit(into + start.size() + count);
-    if (start.size() == wanted) break;
-  }
+  start.commit(into + readFully(*source, into, wanted));
   Buffer own;
   own.append(header.substr(header.starts_with("\xEF\xBB\xBF") ? 3 : 0));
   std::string oldLine;
@@ -70,25 +61,35 @@ void checkHeader(Input& existing, const CsvOptions& options, std::string_view he
              "write to another file, or give the rows the same columns, order and delimiter");
 }
 
+std::string encodedAs(std::string_view text, std::string_view encoding) {
+  std::string bytes;
+  StringSink sink(bytes);
+  const std::unique_ptr<Sink> encoder = encodeText(sink, encoding, Unencodable::Refuse);
+  encoder->write(text);
+  encoder->finish();
+  return bytes;
+}
+
+// The file's own mark says how it goes on, and an encoding that names its byte order writes no second mark.
+std::string encodingToGoOn(std::string_view start, const std::string& stated) {
+  for (const char* encoding : {"UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE"}) {
+    if (start.starts_with(encodedAs("\uFEFF", encoding))) return encoding;
+  }
+  return stated;
+}
+
 }  // namespace
 
 std::unique_ptr<Sink> appendToCsv(Input& existing, Sink& file, const CsvOptions& options, std::string_view header) {
   if (options.header) checkHeader(existing, options, header);
   const std::shared_ptr<const Seekable> bytes = existing.seekable();
-  char first[3] = {};
-  char last[2] = {};
-  bytes->readAt(0, first, sizeof first);
-  const std::size_t tail = std::min<std::uint64_t>(bytes->size(), sizeof last);
-  bytes->readAt(bytes->size() - tail, last + sizeof last - tail, tail);
-
-  // The file's own mark says how it goes on, and an encoding that names its byte order writes no second mark.
-  const std::string_view mark(first, sizeof first);
-  std::string encoding = options.encoding;
-  if (mark == "\xEF\xBB\xBF") encoding.clear();
-  if (mark.starts_with("\xFF\xFE")) encoding = "UTF-16LE";
-  if (mark.starts_with("\xFE\xFF")) encoding = "UTF-16BE";
-  const char lastByte = last[foldName(encoding) == "utf-16le" ? 0 : 1];
-  const bool ended = lastByte == '\n' || lastByte == '\r';
+  constexpr std::uint64_t kLongestCharacter = 4;
+  std::string first(std::min(bytes->size(), kLongestCharacter), '\0');
+  std::string last = first;
+  bytes->readAt(0, first.data(), first.size());
+  bytes->readAt(bytes->size() - last.size(), last.data(), last.size());
+  const std::string encoding = encodingToGoOn(first, options.encoding);
+  const bool ended = last.ends_with(encodedAs("\n", encoding)) || last.ends_with(encodedAs("\r", encoding));
   return std::make_unique<AppendingSink>(file, encoding, header.size(), ended ? "" : options.newline);
 }
 

@@ -52,24 +52,6 @@ class QuoteTracker {
   bool inside_ = false;
 };
 
-// Notes a file's first bytes on their way to the decoder, which drops a byte order mark.
-class NotingSource final : public Source {
- public:
-  NotingSource(std::unique_ptr<Source> source, std::span<char> first) : source_(std::move(source)), first_(first) {}
-
-  std::size_t read(char* into, std::size_t size) override {
-    const std::size_t count = source_->read(into, size);
-    const std::size_t noted = std::min(count, first_.size());
-    std::copy_n(into, noted, first_.begin());
-    first_ = first_.subspan(noted);
-    return count;
-  }
-
- private:
-  std::unique_ptr<Source> source_;
-  std::span<char> first_;
-};
-
 [[noreturn]] void failTooLong(Place place) {
   failDataAt(std::move(place), "a row is longer than 1 GB", "look for a quote that is never closed");
 }
@@ -77,9 +59,9 @@ class NotingSource final : public Source {
 }  // namespace
 
 CsvCutter::CsvCutter(Input& input, const CsvOptions& options, const TableShape& shape, std::size_t batchBytes)
-    : file_(input.name()),
-      source_(decodeText(std::make_unique<NotingSource>(input.open(), firstBytes_), options.encoding)),
-      batchBytes_(shape.divisible ? std::min(batchBytes, limits::kValueBytes / 4) : SIZE_MAX) {
+    : file_(input.name()), batchBytes_(shape.divisible ? std::min(batchBytes, limits::kValueBytes / 4) : SIZE_MAX) {
+  DecodedText decoded = decodeWithOffset(input.open(), options.encoding);
+  source_ = std::move(decoded.source);
   Buffer start;
   for (std::size_t wanted = kHeadBytes; table_ == nullptr; wanted *= 4) {
     if (start.size() > limits::kValueBytes / 4) failTooLong({file_, 1, 1});
@@ -93,13 +75,7 @@ CsvCutter::CsvCutter(Input& input, const CsvOptions& options, const TableShape& 
   line_ = table_->rowsLine;
   pending_ = std::move(start);
   pendingAt_ = table_->rowsBegin;
-  const std::string_view mark(firstBytes_, sizeof firstBytes_);
-  if (mark == "\xEF\xBB\xBF") {
-    offset_ = mark.size() + pendingAt_;
-  } else if ((options.encoding.empty() || foldName(options.encoding) == "utf-8") && mark[0] != '\xFF' &&
-             mark[0] != '\xFE' && mark[0] != 0) {
-    offset_ = pendingAt_;
-  }
+  if (decoded.offset) offset_ = *decoded.offset + pendingAt_;
 }
 
 bool CsvCutter::next(Batch& batch) {

@@ -28,7 +28,6 @@ class CsvCutter final : public Cutter {
   void stopBeforeOpenQuote(Buffer& text);
 
   std::string file_;
-  char firstBytes_[3] = {};
   std::unique_ptr<Source> source_;
   std::shared_ptr<const CsvTable> table_;
   std::size_t batchBytes_;

@@ -210,6 +210,9 @@ TEST_CASE("appended rows follow the file's header, last line and encoding") {
   CHECK(appendTo("a,b\r\n7,8\r\n") == "1,\n");
   CHECK(appendTo("\xEF\xBB\xBF\"a\",b\n7,8", "csv(excel = true)") == "\n1,\n");
   CHECK(appendTo("\xFF\xFE\x61\0,\0\x62\0\n\0"s) == "1\0,\0\n\0"s);
+  CHECK(appendTo("\xFF\xFE\0\0\x61\0\0\0,\0\0\0\x62\0\0\0\n\0\0\0"s) == "1\0\0\0,\0\0\0\n\0\0\0"s);
+  // The last byte of U+010A is that of a line feed.
+  CHECK(appendTo("\xFE\xFF\0\x61\0,\0\x62\0\n\0,\x01\n"s) == "\0\n\0\x31\0,\0\n"s);
   CHECK_THAT(appendTo("b,a\n"), Contains("old:1:1: cannot append"));
 }
 
