@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "diagnostics/code_points.h"
@@ -20,6 +21,13 @@ constexpr std::size_t kDigitsInGeneralFormat = 11;
 constexpr std::int64_t kFirstTrueSerial = 61;  // earlier days are off by one in Excel, and not in other programs
 
 constexpr std::size_t kWidestColumn = 60;
+
+constexpr std::array<bool, 256> kMayNeedEscape = [] {
+  std::array<bool, 256> table{};
+  std::fill_n(table.begin(), ' ', true);
+  for (const unsigned char byte : std::string_view("&<>\"_\xEF")) table[byte] = true;
+  return table;
+}();
 
 // Indexes into cellXfs. A number with n decimals has Decimals + n.
 enum Style { Plain, Header, Inert, Date, DateTime, FineDateTime, Time, FineTime, Decimals };
@@ -128,7 +136,7 @@ void appendEscaped(Buffer& out, std::string_view text) {
   };
   for (std::size_t at = 0; at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
-    if (byte > '_' && byte != 0xEF) continue;
+    if (!kMayNeedEscape[byte]) continue;
     if (byte == '&') replace(at, 1, "&amp;");
     if (byte == '<') replace(at, 1, "&lt;");
     if (byte == '>') replace(at, 1, "&gt;");

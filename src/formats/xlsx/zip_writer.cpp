@@ -1,16 +1,15 @@
 #include "formats/xlsx/zip_writer.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-
-#include <new>
+#include <algorithm>
 
 #include "diagnostics/fail.h"
+#include "io/gzip.h"
 
 namespace graft::core {
 namespace {
 
 constexpr std::uint16_t kVersion = 20;
+constexpr std::uint16_t kDeflated = 8;
 constexpr std::uint16_t kSizesFollow = 1 << 3;
 constexpr std::uint16_t kFirstOf1980 = 1 << 5 | 1;  // one date for all, so that the same data gives the same bytes
 
@@ -23,48 +22,74 @@ std::string littleEndian(std::uint64_t number) {
   return bytes;
 }
 
-std::string checksumBytes(std::uint32_t checksum) {
-  return littleEndian<2>(checksum & 0xFFFF) + littleEndian<2>(checksum >> 16);
-}
-
 // What a part's own header and its entry in the directory have in common.
 std::string describePart(const std::string& checksumAndSizes, const std::string& name) {
-  return littleEndian<2>(kVersion) + littleEndian<2>(kSizesFollow) + littleEndian<2>(Z_DEFLATED) + littleEndian<2>(0) +
+  return littleEndian<2>(kVersion) + littleEndian<2>(kSizesFollow) + littleEndian<2>(kDeflated) + littleEndian<2>(0) +
          littleEndian<2>(kFirstOf1980) + checksumAndSizes + littleEndian<2>(name.size()) + littleEndian<2>(0);
 }
 
 }  // namespace
 
-ZipWriter::ZipWriter(Sink& file) : file_(file), stream_(std::make_unique<z_stream>()), block_(64 << 10, '\0') {
-  if (deflateInit2(stream_.get(), Z_BEST_SPEED, Z_DEFLATED, -MAX_WBITS, 8, Z_DEFAULT_STRATEGY) != Z_OK)
-    throw std::bad_alloc();
-}
+// A gzip member is the same deflated data as a zip's part, after a header and before the same checksum and a size.
+class ZipWriter::Part final : private Sink {
+ public:
+  Part(ZipWriter& zip, std::string partName) : name(std::move(partName)), offset(zip.written_), zip_(zip) {}
 
-ZipWriter::~ZipWriter() { deflateEnd(stream_.get()); }
+  void add(std::string_view bytes) {
+    gzip_->write(bytes);
+    size_ += bytes.size();
+  }
+  // Gives the checksum and the two sizes, as a zip states them.
+  std::string end() {
+    gzip_->finish();
+    return held_.substr(0, kChecksumBytes) + littleEndian<4>(storedSize_) + littleEndian<4>(size_);
+  }
+
+  const std::string name;
+  const std::uint64_t offset;
+
+ private:
+  static constexpr std::size_t kHeaderBytes = 10;
+  static constexpr std::size_t kTrailerBytes = 8;
+  static constexpr std::size_t kChecksumBytes = 4;
+
+  void write(std::string_view member) override {
+    const std::size_t dropped = std::min(headerLeft_, member.size());
+    headerLeft_ -= dropped;
+    held_ += member.substr(dropped);
+    const std::size_t ready = held_.size() - std::min(held_.size(), kTrailerBytes);
+    zip_.emit(std::string_view(held_).substr(0, ready));
+    held_.erase(0, ready);
+    storedSize_ += ready;
+  }
+
+  ZipWriter& zip_;
+  std::unique_ptr<Sink> gzip_ = gzipSink(*this);
+  std::size_t headerLeft_ = kHeaderBytes;
+  std::string held_;  // the latest bytes, which may be the trailer
+  std::uint64_t size_ = 0;
+  std::uint64_t storedSize_ = 0;
+};
+
+ZipWriter::ZipWriter(Sink& file) : file_(file) {}
+
+ZipWriter::~ZipWriter() = default;
 
 void ZipWriter::beginPart(std::string name) {
-  name_ = std::move(name);
-  partOffset_ = written_;
-  checksum_ = 0;
-  deflateReset(stream_.get());
-  emit("PK\3\4" + describePart(std::string(12, '\0'), name_) + name_);
+  part_ = std::make_unique<Part>(*this, std::move(name));
+  emit("PK\3\4" + describePart(std::string(12, '\0'), part_->name) + part_->name);
 }
 
-void ZipWriter::write(std::string_view bytes) {
-  if (bytes.empty()) return;
-  checksum_ = crc32_z(checksum_, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-  compress(bytes, Z_NO_FLUSH);
-}
+void ZipWriter::write(std::string_view bytes) { part_->add(bytes); }
 
 void ZipWriter::endPart() {
-  compress({}, Z_FINISH);
-  const std::string sizes =
-      checksumBytes(checksum_) + littleEndian<4>(stream_->total_out) + littleEndian<4>(stream_->total_in);
+  const std::string sizes = part_->end();
   emit("PK\7\10" + sizes);
   // No comment, the first disk, and no attributes.
-  directory_ += "PK\1\2" + littleEndian<2>(kVersion) + describePart(sizes, name_) + std::string(10, '\0') +
-                littleEndian<4>(partOffset_) + name_;
+  directory_ += "PK\1\2" + littleEndian<2>(kVersion) + describePart(sizes, part_->name) + std::string(10, '\0') +
+                littleEndian<4>(part_->offset) + part_->name;
   ++parts_;
+  part_.reset();
 }
 
 void ZipWriter::addPart(std::string name, std::string_view bytes) {
@@ -76,17 +101,6 @@ void ZipWriter::addPart(std::string name, std::string_view bytes) {
 void ZipWriter::finish() {
   emit(directory_ + "PK\5\6" + littleEndian<4>(0) + littleEndian<2>(parts_) + littleEndian<2>(parts_) +
        littleEndian<4>(directory_.size()) + littleEndian<4>(written_) + littleEndian<2>(0));
-}
-
-void ZipWriter::compress(std::string_view bytes, int flush) {
-  stream_->next_in = reinterpret_cast<const Bytef*>(bytes.data());
-  stream_->avail_in = bytes.size();
-  do {
-    stream_->next_out = reinterpret_cast<Bytef*>(block_.data());
-    stream_->avail_out = block_.size();
-    deflate(stream_.get(), flush);
-    emit(std::string_view(block_).substr(0, block_.size() - stream_->avail_out));
-  } while (stream_->avail_out == 0);
 }
 
 void ZipWriter::emit(std::string_view bytes) {

@@ -8,8 +8,6 @@
 
 #include "io/streams.h"
 
-struct z_stream_s;
-
 namespace graft::core {
 
 // Throws a data Error once a part or the archive passes 4 GB.
@@ -27,18 +25,15 @@ class ZipWriter {
   void finish();
 
  private:
-  void compress(std::string_view bytes, int flush);
+  class Part;
+
   void emit(std::string_view bytes);
 
   Sink& file_;
-  std::unique_ptr<z_stream_s> stream_;
-  std::string block_;
+  std::unique_ptr<Part> part_;  // the one that is being written
   std::uint64_t written_ = 0;
   std::string directory_;
   std::uint32_t parts_ = 0;
-  std::string name_;
-  std::uint64_t partOffset_ = 0;
-  std::uint32_t checksum_ = 0;
 };
 
 }  // namespace graft::core
