@@ -13,6 +13,10 @@
 namespace graft::core {
 namespace {
 
+// The survey of a batch with more names than this would cost more to make and merge than it saves, and each lane would
+// hold one. Such a batch is surveyed in its turn instead.
+constexpr std::size_t kMostMembersOfBatch = 2000;
+
 // Reads documents of any shape, in batches that may end at any depth.
 class AnyReader {
  public:
@@ -36,7 +40,7 @@ class AnyReader {
       if (!parsers[number]) parsers[number] = plan->parser();
       lane.arena.reset();
       parsers[number]->parse(lane.batch, document, lane.arena, lane.parsed);
-      lane.survey = std::make_unique<Survey>(Survey::Settings{guessTypes_, document.tabular});
+      lane.survey = std::make_unique<Survey>(Survey::Settings{guessTypes_, document.tabular, kMostMembersOfBatch});
       lane.survey->add(*lane.parsed.root);
     };
     const auto handOver = [&](std::size_t number) {
@@ -104,7 +108,8 @@ void addColumns(Sketch& sketch, const Element& outline) {
 
 class SampleImporter {
  public:
-  SampleImporter(const ImportOptions& options, bool guessTypes) : reader_(options, guessTypes) {
+  SampleImporter(const ImportOptions& options, bool guessTypes)
+      : reader_(options, guessTypes), guessTypes_(guessTypes) {
     traits_.applyTypes = options.types;
   }
 
@@ -113,6 +118,7 @@ class SampleImporter {
       traits_.ownTypes =
           traits_.ownTypes || sample.format->name().starts_with("json") || sample.format->name() == "xlsx";
       reader_.read(sample, [this](const Survey& batch, const ParsedBatch& parsed) { takeIn(batch, parsed); });
+      endSample();
     }
     StructureSketch structure = describeSurvey(*survey_->folded(), traits_);
     const Sample& first = samples.front();
@@ -127,13 +133,27 @@ class SampleImporter {
  private:
   void takeIn(const Survey& batch, const ParsedBatch& parsed) {
     const Node& root = *parsed.root;
-    if (!survey_) {
-      traits_.tabular = documentOf(root).tabular;
-      survey_ = std::make_unique<Survey>(Survey::Settings{.tabular = traits_.tabular});
+    if (!sample_) {
+      if (!survey_) traits_.tabular = documentOf(root).tabular;
+      sample_ = std::make_unique<Survey>(Survey::Settings{guessTypes_, traits_.tabular});
     }
     if (!root.resumed && root.detail != nullptr && !root.detail->name.local.empty()) checkRootName(root);
-    survey_->merge(batch, root);
+    if (batch.overflowed()) {
+      sample_->addWhole(root);
+    } else {
+      sample_->merge(batch, root);
+    }
     warnings_.insert(warnings_.end(), parsed.warnings.begin(), parsed.warnings.end());
+  }
+
+  // Only a merge matches columns whose names differ in case, so each sample has a survey of its own until it ends.
+  void endSample() {
+    if (!survey_) {
+      survey_ = std::move(sample_);
+    } else if (sample_) {
+      survey_->mergeAll(*sample_);
+      sample_.reset();
+    }
   }
 
   void checkRootName(const Node& root) {
@@ -158,8 +178,10 @@ class SampleImporter {
   }
 
   AnyReader reader_;
+  bool guessTypes_;
   SampleTraits traits_;
-  std::unique_ptr<Survey> survey_;
+  std::unique_ptr<Survey> sample_;  // of the one that is being read
+  std::unique_ptr<Survey> survey_;  // of those before it
   QualifiedName rootName_;
   std::string rootPrefix_;
   std::vector<Diagnostic> warnings_;

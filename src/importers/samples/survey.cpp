@@ -70,6 +70,7 @@ Member& Survey::addMember(Findings& parent, const Name& name, bool attribute) {
   member.own.parent = &parent;
   member.own.owner = &member;
   parent.byLocalName.emplace(member.name.local, &member);
+  ++members_;
   if (attribute) return member;
   if (recursive_.contains(member.name) || nestingOf(parent, member.name) >= kRecursiveDepth) {
     member.findings = &recursive_[member.name];
@@ -170,12 +171,13 @@ void Survey::addChildren(Findings& findings, const Node& node) {
       findings.seen |= Findings::Mixed;
     }
     if (!isMember(*child)) continue;
+    if (overflowed()) break;
     Member& member = nextMember(findings, *child, previous);
     if (!node.partial()) count(member, visit);
     pending_.emplace_back(&member, child);
     previous = &member;
   }
-  for (std::size_t i = start, end = pending_.size(); i < end; ++i) {
+  for (std::size_t i = start, end = pending_.size(); i < end && !overflowed(); ++i) {
     Member& member = standIn(findings, *pending_[i].first);
     const Node& child = *pending_[i].second;
     if (child.kind == NodeKind::Array) {
@@ -210,6 +212,11 @@ void Survey::count(Member& member, std::uint64_t visit) {
 
 void Survey::merge(const Survey& batch, const Node& root) {
   mergeAll(batch);
+  if (root.partial()) countPartial(root_, root, 0);
+}
+
+void Survey::addWhole(const Node& root) {
+  add(root);
   if (root.partial()) countPartial(root_, root, 0);
 }
 

@@ -81,6 +81,7 @@ class Survey {
   struct Settings {
     bool guessTypes = false;
     bool tabular = false;  // names are those of columns, of which there may be many
+    std::size_t mostMembers = SIZE_MAX;
   };
 
   explicit Survey(Settings settings) : settings_(settings) {}
@@ -89,6 +90,12 @@ class Survey {
   void add(const Node& root);
   // Takes in a survey of the next batch, and the counts that it left out.
   void merge(const Survey& batch, const Node& root);
+  // Takes in the next batch itself.
+  void addWhole(const Node& root);
+  // Takes in the survey of another sample.
+  void mergeAll(const Survey& other);
+  // Whether `add` gave up at Settings::mostMembers. The findings are then of no use.
+  bool overflowed() const { return members_ > settings_.mostMembers; }
   // The same findings, with every element of a recursive name counted under that name.
   std::unique_ptr<Survey> folded() const;
 
@@ -117,7 +124,6 @@ class Survey {
   static void count(Member& member, std::uint64_t visit);
   void countPartialItems(Findings& items, const Node& array, std::size_t depth);
   void countPartial(Findings& findings, const Node& node, std::size_t depth);
-  void mergeAll(const Survey& other);
   void mergeFindings(Findings& into, const Findings& from);
   Member& matchFor(Findings& into, std::size_t known, const Findings& from, const Member& member);
   void mergeMember(Member& into, const Member& from);
@@ -126,7 +132,8 @@ class Survey {
   Findings root_;
   std::map<QualifiedName, Findings> recursive_;
   std::map<std::string, std::string> prefixes_;
-  std::size_t paths_ = 0;
+  std::size_t members_ = 0;
+  std::size_t paths_ = 0;  // the members that are neither attributes nor recursive
   std::uint64_t visits_ = 0;
   std::vector<std::pair<Member*, const Node*>> pending_;  // children that are counted and not yet entered
   std::vector<Visit> unfinished_;                         // by depth

@@ -89,6 +89,29 @@ TEST_CASE("A sample fits its imported structure, which is the same for any batch
   }
 }
 
+TEST_CASE("Very wide samples are surveyed like narrow ones") {
+  constexpr std::size_t kColumns = 2500;
+  const auto table = [](const std::string& prefix, const std::string& lastCell) {
+    std::string header;
+    std::string row;
+    for (std::size_t i = 1; i < kColumns; ++i) {
+      header += prefix + std::to_string(i) + ',';
+      row += "7,";
+    }
+    return sampleOf(header + "last\n" + row + "1\n" + row + lastCell + '\n', "csv");
+  };
+  const std::size_t batchBytes = GENERATE(1, 1 << 20);
+  const auto structure = loadStructureText(
+      importSamples({table("c", "2"), table("C", "2.5")}, {.types = true, .threads = 2, .batchBytes = batchBytes})
+          .text);
+  const std::vector<const Element*>& columns = structure->root->content->children.front()->content->children;
+  REQUIRE(columns.size() == kColumns);
+  CHECK(columns[2400]->name == "c2401");
+  CHECK(columns[2400]->min == 1);
+  CHECK(columns[2400]->content->type == Type::Int64);
+  CHECK(columns.back()->content->type == Type::Decimal);
+}
+
 TEST_CASE("A schema's other files are read through the caller's reader alone") {
   std::vector<std::string> asked;
   const DefinitionReader reader = [&asked](const std::string& path) -> std::optional<std::string> {
