@@ -7,25 +7,16 @@
 #include <tuple>
 #include <vector>
 
-#include "formats/format.h"
-#include "structures/library.h"
-#include "values/callback.h"
+#include "importers/loading.h"
+#include "reading.h"
 
 namespace graft::core::fuzz {
-
-inline std::shared_ptr<const Format> formatOf(const std::string& text) {
-  const SourceText source{"format", text};
-  Mistakes mistakes;
-  std::shared_ptr<const Format> format = makeFormat(parseConfigured(source, mistakes), mistakes);
-  mistakes.raise();
-  return format;
-}
 
 // Every element is read, verbatim, and may be cut.
 class JsonReader {
  public:
   JsonReader(const std::string& format, const std::string& structure, Callback<void(Projections&)> adjust = keep)
-      : structure_(load(structure)), projections_(projectAll(*structure_->root, true)) {
+      : structure_(loadStructureText(structure)), projections_(projectAll(*structure_->root, true)) {
     for (Projection& projection : projections_.all) projection.divisible = true;
     adjust(projections_);
     plan_ = formatOf(format)->readPlan(projections_);
@@ -35,16 +26,7 @@ class JsonReader {
 
   void forEachBatch(std::string_view bytes, std::size_t batchBytes,
                     Callback<void(const Batch&, const ParsedBatch&)> visit) const {
-    const std::shared_ptr<Input> input = memoryInput("in", bytes);
-    Document document("in", 0);
-    const std::unique_ptr<Cutter> cutter = plan_->open(*input, document, batchBytes);
-    const std::unique_ptr<BatchParser> parser = plan_->parser();
-    Arena arena;
-    ParsedBatch parsed;
-    for (Batch batch; cutter->next(batch); arena.reset()) {
-      parser->parse(batch, document, arena, parsed);
-      visit(batch, parsed);
-    }
+    core::forEachBatch(*plan_, bytes, batchBytes, visit);
   }
 
   // A line for each node, in the text's order; or the error.
@@ -94,14 +76,6 @@ class JsonReader {
   };
   static constexpr auto keep = [](Projections&) {};
   static constexpr auto leave = [](Node&) {};
-
-  static std::shared_ptr<const Structure> load(const std::string& text) {
-    Mistakes mistakes;
-    Library library([&](const std::string&) { return text; });
-    std::shared_ptr<const Structure> structure = library.structure(library.source("json.structure"), mistakes);
-    mistakes.raise();
-    return structure;
-  }
 
   static void describe(const Node& node, std::vector<Line>& lines) {
     static constexpr std::string_view kKinds[] = {"text ", "null", "number ", "boolean ", "",

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "formats/format.h"
-#include "structures/library.h"
+#include "importers/loading.h"
+#include "reading.h"
 
 namespace graft::core::fuzz {
 
@@ -24,14 +24,10 @@ inline void describeRows(const Node& node, std::string& text) {
 
 class TableReader {
  public:
-  TableReader(const std::string& format, const std::string& structure) {
-    const SourceText source{"format", format};
-    Mistakes mistakes;
-    Library library([&](const std::string&) { return structure; });
-    structure_ = library.structure(library.source("table.structure"), mistakes);
-    format_ = makeFormat(parseConfigured(source, mistakes), mistakes);
-    mistakes.raise();
-    projections_ = projectAll(*structure_->root, false);
+  TableReader(const std::string& format, const std::string& structure)
+      : structure_(loadStructureText(structure)),
+        format_(formatOf(format)),
+        projections_(projectAll(*structure_->root, false)) {
     projections_.all.front().divisible = true;
     plan_ = format_->readPlan(projections_);
   }
@@ -40,16 +36,8 @@ class TableReader {
   std::string read(std::string_view bytes, std::size_t batchBytes) const {
     std::string text;
     try {
-      const std::shared_ptr<Input> input = memoryInput("in", bytes);
-      Document document("in", 0);
-      const std::unique_ptr<Cutter> cutter = plan_->open(*input, document, batchBytes);
-      const std::unique_ptr<BatchParser> parser = plan_->parser();
-      Arena arena;
-      ParsedBatch parsed;
-      for (Batch batch; cutter->next(batch); arena.reset()) {
-        parser->parse(batch, document, arena, parsed);
-        describeRows(*parsed.root, text);
-      }
+      forEachBatch(*plan_, bytes, batchBytes,
+                   [&](const Batch&, const ParsedBatch& parsed) { describeRows(*parsed.root, text); });
     } catch (const Error& error) {
       text += error.what();
     }
@@ -64,10 +52,7 @@ class TableReader {
     } catch (const Error&) {
       return;
     }
-    Mistakes mistakes;
-    Library library([&](const std::string&) { return outline; });
-    library.structure(library.source("outline.structure"), mistakes);
-    mistakes.raise();
+    loadStructureText(outline);
   }
 
  private:

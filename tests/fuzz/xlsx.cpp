@@ -8,18 +8,14 @@
 
 namespace {
 
-struct Archive final : graft::core::Sink {
-  void write(std::string_view more) override { bytes += more; }
-  std::string bytes;
-};
-
 std::string pack(std::string_view parts) {
   const auto take = [&parts] {
     const std::string_view part = parts.substr(0, parts.find('\0'));
     parts.remove_prefix(std::min(part.size() + 1, parts.size()));
     return std::string(part);
   };
-  Archive archive;
+  std::string bytes;
+  graft::core::StringSink archive(bytes);
   graft::core::ZipWriter zip(archive);
   zip.addPart("xl/workbook.xml", "<workbook><sheets><sheet name='S' r:id='1'/></sheets></workbook>");
   zip.addPart("xl/_rels/workbook.xml.rels", "<r><Relationship Id='1' Type='/worksheet' Target='s.xml'/></r>");
@@ -30,7 +26,7 @@ std::string pack(std::string_view parts) {
   zip.addPart("xl/styles.xml", "<s><numFmts><numFmt numFmtId='200' formatCode='" + take() +
                                    "'/></numFmts><cellXfs><xf numFmtId='200'/><xf numFmtId='22'/></cellXfs></s>");
   zip.finish();
-  return archive.bytes;
+  return bytes;
 }
 
 }  // namespace

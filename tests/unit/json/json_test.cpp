@@ -9,7 +9,6 @@ namespace {
 
 using Catch::Contains;
 using Catch::StartsWith;
-using fuzz::formatOf;
 using fuzz::JsonReader;
 
 constexpr std::size_t kWhole = 1 << 20;

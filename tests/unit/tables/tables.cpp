@@ -3,8 +3,6 @@
 #include <set>
 #include <stdexcept>
 
-#include "structures/library.h"
-
 namespace graft::core::testing {
 namespace {
 
@@ -67,44 +65,21 @@ std::string describe(const Diagnostic& diagnostic) {
 
 }  // namespace
 
-std::shared_ptr<const Format> formatOf(const std::string& text) {
-  const SourceText source{"format", text};
-  Mistakes mistakes;
-  std::shared_ptr<const Format> format = makeFormat(parseConfigured(source, mistakes), mistakes);
-  mistakes.raise();
-  return format;
-}
-
-std::shared_ptr<const Structure> structureOf(const std::string& text) {
-  Library library([&](const std::string&) { return text; });
-  Mistakes mistakes;
-  std::shared_ptr<const Structure> structure = library.structure(library.source("table.structure"), mistakes);
-  mistakes.raise();
-  return structure;
-}
-
 std::string rowsOf(const std::string& columns) { return "rows list { row 0..* { " + columns + " } }"; }
 
 std::string readTable(const TableRead& how, const std::string& bytes) {
-  const std::shared_ptr<const Structure> structure = structureOf(how.structure);
+  const std::shared_ptr<const Structure> structure = loadStructureText(how.structure);
   Projections projections = projectAll(*structure->root, false);
   projections.all.front().divisible = true;
   std::string text;
   std::set<std::string> remarks;
   try {
     const std::unique_ptr<ReadPlan> plan = formatOf(how.format)->readPlan(projections);
-    const std::shared_ptr<Input> input = memoryInput("in", bytes);
-    Document document("in", 0);
-    const std::unique_ptr<Cutter> cutter = plan->open(*input, document, how.batchBytes);
-    const std::unique_ptr<BatchParser> parser = plan->parser();
-    Arena arena;
-    ParsedBatch parsed;
-    for (Batch batch; cutter->next(batch); arena.reset()) {
-      parser->parse(batch, document, arena, parsed);
+    forEachBatch(*plan, bytes, how.batchBytes, [&](const Batch&, const ParsedBatch& parsed) {
       draw(*parsed.root, how.places, text);
       for (const Stranger& stranger : parsed.strangers) remarks.insert('?' + stranger.name + '\n');
       for (const Diagnostic& warning : parsed.warnings) remarks.insert("warning: " + describe(warning));
-    }
+    });
   } catch (const Error& error) {
     return text + "error: " + describe(error.diagnostics.front());
   }
@@ -158,7 +133,7 @@ Events& Events::close() {
 
 std::string writeTable(const std::string& format, const std::string& structure,
                        const std::function<void(Events&)>& send, const std::string& existing) {
-  const std::shared_ptr<const Structure> loaded = structureOf(structure);
+  const std::shared_ptr<const Structure> loaded = loadStructureText(structure);
   try {
     const std::unique_ptr<WritePlan> plan = formatOf(format)->writePlan(*loaded->root);
     const std::unique_ptr<Writer> writer = plan->writer();
@@ -166,14 +141,15 @@ std::string writeTable(const std::string& format, const std::string& structure,
     Events events(*writer, {loaded->root});
     send(events);
     events.close();
-    StringSink file;
+    std::string bytes;
+    StringSink file(bytes);
     const std::unique_ptr<Sink> encoder =
         existing.empty() ? plan->encode(file) : plan->encodeAfter(*memoryInput("old", existing), file);
     if (encoder == nullptr) return std::string(writer->out.view());
     // In pieces that end anywhere.
     for (std::size_t at = 0; at < writer->out.size(); at += 7) encoder->write(writer->out.view().substr(at, 7));
     encoder->finish();
-    return file.bytes;
+    return bytes;
   } catch (const Error& error) {
     return "error: " + describe(error.diagnostics.front());
   }

@@ -7,12 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "formats/format.h"
+#include "importers/loading.h"
+#include "reading.h"
 
 namespace graft::core::testing {
 
-std::shared_ptr<const Format> formatOf(const std::string& text);
-std::shared_ptr<const Structure> structureOf(const std::string& text);
 // `rows list { row 0..* { COLUMNS } }`
 std::string rowsOf(const std::string& columns);
 
@@ -48,10 +47,5 @@ class Events {
 // The file that `send` makes between the root's open and close, or the error. With `existing`, what is appended to it.
 std::string writeTable(const std::string& format, const std::string& structure,
                        const std::function<void(Events&)>& send, const std::string& existing = {});
-
-struct StringSink final : Sink {
-  void write(std::string_view more) override { bytes += more; }
-  std::string bytes;
-};
 
 }  // namespace graft::core::testing

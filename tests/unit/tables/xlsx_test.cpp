@@ -24,7 +24,8 @@ struct Book {
 };
 
 std::string pack(const Book& book) {
-  StringSink file;
+  std::string archive;
+  StringSink file(archive);
   ZipWriter zip(file);
   std::string list;
   std::string links;
@@ -44,7 +45,7 @@ std::string pack(const Book& book) {
               "<styleSheet><numFmts><numFmt numFmtId='200' formatCode='" + book.format +
                   "'/></numFmts><cellXfs><xf numFmtId='0'/><xf numFmtId='200'/></cellXfs></styleSheet>");
   zip.finish();
-  return file.bytes;
+  return archive;
 }
 
 // A row with no references. An empty text is an empty cell.
