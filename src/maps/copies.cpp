@@ -1,7 +1,6 @@
 #include "maps/copies.h"
 
 #include <algorithm>
-#include <set>
 
 #include "values/ascii.h"
 
@@ -15,12 +14,6 @@ std::string looseName(const Element& element) {
     name += ascii::toLower(letter);
   }
   return name;
-}
-
-bool holdsLoop(const Content& content, std::set<const Content*>& seen) {
-  return seen.insert(&content).second &&
-         std::any_of(content.children.begin(), content.children.end(),
-                     [&](const Element* child) { return child->repeats() || holdsLoop(*child->content, seen); });
 }
 
 const Element* copiedChild(const Content& input, const Element& output, bool attributesOnly) {
@@ -45,11 +38,6 @@ const Element* matchByName(const Content& input, const Element& output) {
     found = child;
   }
   return found;
-}
-
-bool holdsLoop(const Content& content) {
-  std::set<const Content*> seen;
-  return holdsLoop(content, seen);
 }
 
 void Copier::fill(Production& production, const Term* source, const Element& output, bool attributesOnly) {

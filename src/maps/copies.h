@@ -8,9 +8,6 @@
 
 namespace graft::core {
 
-// Whether something in the content repeats, at any depth.
-bool holdsLoop(const Content& content);
-
 class Copier {
  public:
   explicit Copier(TermMaker& terms, const Program& program) : terms_(terms), program_(program) {}

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "maps/copies.h"
 #include "structures/namespaces.h"
 
 namespace graft::core {

@@ -4,13 +4,6 @@
 
 namespace graft::core {
 
-const Element& anyElement() {
-  static const Content content{.type = Type::Any, .nullable = true};
-  static const Element element{
-      .name = "*", .local = "*", .wildcard = true, .min = 0, .max = kUnbounded, .content = &content};
-  return element;
-}
-
 const Document& documentOf(const Node& node) {
   const Node* top = &node;
   while (top->parent != nullptr) top = top->parent;

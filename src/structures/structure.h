@@ -73,6 +73,10 @@ struct Structure {
   std::vector<std::shared_ptr<const Structure>> bases;
 };
 
+// Whether an element at any depth in it repeats.
+bool holdsLoop(const Content& content);
+inline bool isOrHoldsLoop(const Element& element) { return element.repeats() || holdsLoop(*element.content); }
+
 // The element of every Node inside `any` content: a repeating wildcard of type any.
 const Element& anyElement();
 

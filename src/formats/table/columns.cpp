@@ -92,7 +92,7 @@ class ColumnMaker {
   static const Element* childWithLoop(const Element& element, const std::string& path) {
     const Element* found = nullptr;
     for (const Element* child : element.content->children) {
-      if (!holdsLoop(*child)) continue;
+      if (!isOrHoldsLoop(*child)) continue;
       if (found != nullptr) {
         const std::string first = joined(path, '/', pathToLoop(*found));
         failSiblingLoops(first, joined(path, '/', pathToLoop(*child)),
@@ -119,10 +119,6 @@ class ColumnMaker {
 }  // namespace
 
 TableColumns::TableColumns(const Element& top) { ColumnMaker(*this).make(top); }
-
-bool holdsLoop(const Element& element) {
-  return element.repeats() || (!element.content->children.empty() && !pathToLoop(element).empty());
-}
 
 void failSiblingLoops(const std::string& first, const std::string& second, std::string hint) {
   failUsage("`" + first + "` and `" + second + "` both repeat, and one table has one kind of row", std::move(hint));

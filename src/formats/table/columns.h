@@ -43,9 +43,6 @@ struct TableColumns {
   std::string rowStart;            // bytes that the format puts before each row
 };
 
-// Whether the element repeats, or something in it does.
-bool holdsLoop(const Element& element);
-
 [[noreturn]] void failSiblingLoops(const std::string& first, const std::string& second, std::string hint);
 
 }  // namespace graft::core

@@ -20,7 +20,7 @@ void findLoops(Path& path, bool read, std::vector<const Content*>& visited, std:
   visited.push_back(parent.element->content);
   for (const Element* child : parent.element->content->children) {
     path.push_back(parent.child(*child));
-    if (loops.size() < 2 && (!read || path.back().projection != nullptr) && holdsLoop(*child)) {
+    if (loops.size() < 2 && (!read || path.back().projection != nullptr) && isOrHoldsLoop(*child)) {
       if (child->repeats()) {
         loops.push_back(path);
       } else {

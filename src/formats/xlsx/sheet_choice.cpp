@@ -13,7 +13,7 @@ namespace {
 
 std::size_t childrenWithLoops(const Element& root) {
   const std::vector<const Element*>& children = root.content->children;
-  return std::count_if(children.begin(), children.end(), [](const Element* child) { return holdsLoop(*child); });
+  return std::count_if(children.begin(), children.end(), [](const Element* child) { return isOrHoldsLoop(*child); });
 }
 
 bool holdsTable(const Element& element) { return element.content->type == Type::Any || childrenWithLoops(element) > 0; }
