@@ -65,7 +65,7 @@ class CsvSpelling final : public RowSpelling {
     Buffer text;
     const std::string encoding = foldName(options.encoding);
     // Plain "UTF-16" gets its mark from the encoder.
-    if (excel_ && (encoding.empty() || encoding == "utf-8" || encoding == "utf-16le" || encoding == "utf-16be")) {
+    if (excel_ && (isUtf8(encoding) || encoding == "utf-16le" || encoding == "utf-16be")) {
       text.append("\xEF\xBB\xBF");
     }
     for (std::size_t i = 0; options.header && i < names.size(); ++i) {

@@ -155,6 +155,7 @@ TEST_CASE("cells are quoted only where they must be") {
   CHECK(column("csv", {}) == "v\n");
   CHECK(column("csv", {text("a b"), text(" a"), text(""), Value::null(), text("5\""), text("=1")}) ==
         "v\na b\n\" a\"\n\"\"\n\"\"\n\"5\"\"\"\n=1\n");
+  CHECK(column(R"(csv(excel = true, encoding = "utf8"))", {text("a")}) == "\xEF\xBB\xBFv\na\n");
   CHECK(column("csv(excel = true)", {text("=1,2"), text("@a"), text("-1.5"), text("-1+1")}) ==
         "\xEF\xBB\xBFv\n\"'=1,2\"\n'@a\n-1.5\n'-1+1\n");
   CHECK(column("csv", {Value::ofDecimal({15, 1}), Value::null()}, R"(decimal(decimal = ",", null = "N/C"))") ==
