@@ -13,9 +13,9 @@
 namespace graft::core {
 namespace {
 
-// The survey of a batch with more names than this would cost more to make and merge than it saves, and each lane would
-// hold one. Such a batch is surveyed in its turn instead.
-constexpr std::size_t kMostMembersOfBatch = 2000;
+// A batch holds few rows that are wider than this, so its survey would cost more to make and merge than it saves, and
+// each lane would hold one. Such a batch is surveyed in its turn instead.
+constexpr std::size_t kWidestOfBatch = 2000;
 
 // Reads documents of any shape, in batches that may end at any depth.
 class AnyReader {
@@ -40,7 +40,7 @@ class AnyReader {
       if (!parsers[number]) parsers[number] = plan->parser();
       lane.arena.reset();
       parsers[number]->parse(lane.batch, document, lane.arena, lane.parsed);
-      lane.survey = std::make_unique<Survey>(Survey::Settings{guessTypes_, document.tabular, kMostMembersOfBatch});
+      lane.survey = std::make_unique<Survey>(Survey::Settings{guessTypes_, document.tabular, kWidestOfBatch});
       lane.survey->add(*lane.parsed.root);
     };
     const auto handOver = [&](std::size_t number) {

@@ -70,7 +70,7 @@ Member& Survey::addMember(Findings& parent, const Name& name, bool attribute) {
   member.own.parent = &parent;
   member.own.owner = &member;
   parent.byLocalName.emplace(member.name.local, &member);
-  ++members_;
+  overflowed_ = overflowed_ || parent.members.size() > settings_.mostMembers;
   if (attribute) return member;
   if (recursive_.contains(member.name) || nestingOf(parent, member.name) >= kRecursiveDepth) {
     member.findings = &recursive_[member.name];

@@ -80,8 +80,8 @@ class Survey {
  public:
   struct Settings {
     bool guessTypes = false;
-    bool tabular = false;  // names are those of columns, of which there may be many
-    std::size_t mostMembers = SIZE_MAX;
+    bool tabular = false;                // names are those of columns, of which there may be many
+    std::size_t mostMembers = SIZE_MAX;  // of one element
   };
 
   explicit Survey(Settings settings) : settings_(settings) {}
@@ -95,7 +95,7 @@ class Survey {
   // Takes in the survey of another sample.
   void mergeAll(const Survey& other);
   // Whether `add` gave up at Settings::mostMembers. The findings are then of no use.
-  bool overflowed() const { return members_ > settings_.mostMembers; }
+  bool overflowed() const { return overflowed_; }
   // The same findings, with every element of a recursive name counted under that name.
   std::unique_ptr<Survey> folded() const;
 
@@ -132,7 +132,7 @@ class Survey {
   Findings root_;
   std::map<QualifiedName, Findings> recursive_;
   std::map<std::string, std::string> prefixes_;
-  std::size_t members_ = 0;
+  bool overflowed_ = false;
   std::size_t paths_ = 0;  // the members that are neither attributes nor recursive
   std::uint64_t visits_ = 0;
   std::vector<std::pair<Member*, const Node*>> pending_;  // children that are counted and not yet entered
