@@ -1,8 +1,7 @@
 // Describes, edits and tries out definitions that need not be saved: everything that an editor needs from the engine.
 //
 // Files are named by their path inside the folder. An element is named by its key, which is its path as a map spells
-// it:
-// "/order/@id" or "$states/state/code", and "" or "$states" for a root. Failures and refusals throw Error.
+// it: "/order/@id" or "$states/state/code", and "" or "$states" for a root. Failures and refusals throw Error.
 #pragma once
 
 #include <atomic>
@@ -134,8 +133,8 @@ struct Description {
   std::map<std::string, std::string> parameters;  ///< With the text of their defaults.
 };
 
-/// Mistakes are described, not thrown. `*` may have no end: past a few hundred elements it is followed only into
-/// `open`.
+/// Mistakes are described, not thrown.
+/// `*` may have no end: past a few hundred elements it is followed only into `open`.
 GRAFT_API Description describe(const Subject& subject, const std::vector<std::string>& open = {});
 
 /// What a structure's text says of one element.

@@ -48,7 +48,7 @@ struct GRAFT_API Input {
 
   Kind kind = Kind::File;
   std::string name;    ///< The path, or the name that messages show.
-  std::string format;  ///< If empty: by the name's extension, else the structure's, else by the first character.
+  std::string format;  ///< If empty: by the name's extension, else the structure's, else by the first bytes.
   std::string_view bytes;
   Reader read;
 };
@@ -145,7 +145,7 @@ struct RunOptions {
   /// `rejects` gets them as JSON Lines.
   std::optional<Output> rejects;
   std::function<void(const Reject&)> onReject;
-  /// Gets the Report as JSON. As a file, it appears together with the other outputs.
+  /// Gets the Report as JSON. As a file, it appears together with the other outputs, so not if the run fails.
   std::optional<Output> report;
   bool validate = false;  ///< Also check the parts of the input that the map does not read.
   /// Called between batches, by one thread at a time. It starts again if the input needs a second pass.

@@ -38,6 +38,14 @@ Map::State::State(const std::shared_ptr<const core::SourceText>& source, core::L
   }
 }
 
+std::vector<std::string> Map::State::branchNames() const {
+  std::vector<std::string> names;
+  for (const core::Element* child : program().output->root->content->children) {
+    if (!child->attribute) names.push_back(child->name);
+  }
+  return names;
+}
+
 const core::Element* Map::State::branchNamed(const std::string& name) const {
   if (name.empty()) return nullptr;
   const auto& children = program().output->root->content->children;
@@ -46,11 +54,7 @@ const core::Element* Map::State::branchNamed(const std::string& name) const {
       if (child->*member == name && !child->attribute) return child;
     }
   }
-  std::vector<std::string> names;
-  for (const core::Element* child : children) {
-    if (!child->attribute) names.push_back(child->name);
-  }
-  core::failUsage("the output has no branch `" + name + "`", core::hintAmong(name, names, "branches"));
+  core::failUsage("the output has no branch `" + name + "`", core::hintAmong(name, branchNames(), "branches"));
 }
 
 std::size_t Map::State::lookupNamed(const std::string& name) const {
@@ -71,28 +75,6 @@ std::shared_ptr<const core::WritePlan> Map::State::writePlan(const core::Format&
 }
 
 namespace core {
-
-bool isDefinitionName(std::string_view path) {
-  return path.ends_with(".structure") || path.ends_with(".map") || path.ends_with(".job");
-}
-
-std::shared_ptr<const SourceText> requireSource(Library& library, const std::string& path, std::string_view kind) {
-  const std::string wanted(kind);
-  const bool otherDefinition = isDefinitionName(path) && !path.ends_with(kind);
-  if (otherDefinition || !formatOfExtension(path).empty()) {
-    failUsage(path + " is not a " + wanted, "name a ." + wanted + " file here; data files come after it");
-  }
-  if (std::shared_ptr<const SourceText> source = library.source(path)) return source;
-  throw Error(Fault::Definition, Diagnostic{.place = {path}, .message = "there is no such " + wanted});
-}
-
-std::shared_ptr<const Structure> requireStructure(Library& library, const std::string& path) {
-  Mistakes mistakes;
-  std::shared_ptr<const Structure> structure = library.structure(requireSource(library, path, "structure"), mistakes);
-  if (structure && structure->format) makeFormat(*structure->format, mistakes);
-  mistakes.raise();
-  return structure;
-}
 
 std::string hintAmong(const std::string& name, const std::vector<std::string>& names, std::string_view plural) {
   std::string hint = suggestName(name, names);

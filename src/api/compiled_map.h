@@ -7,6 +7,7 @@
 #include <mutex>
 #include <string>
 
+#include "api/definition_files.h"
 #include "api/format_choice.h"
 #include "graft/graft.h"
 #include "runtime/run.h"
@@ -19,6 +20,7 @@ struct Map::State {
         bool outputOptions = true);
 
   const core::Program& program() const { return engine.program(); }
+  std::vector<std::string> branchNames() const;
   // Null for "", the whole output. Both throw a definition Error for a name that the map does not have.
   const core::Element* branchNamed(const std::string& name) const;
   std::size_t lookupNamed(const std::string& name) const;
@@ -43,12 +45,6 @@ struct Lookup::State {
 };
 
 namespace core {
-
-bool isDefinitionName(std::string_view path);
-
-// Throws a definition Error if there is no such file, or its name is not that of a `kind`: "map", "structure" or "job".
-std::shared_ptr<const SourceText> requireSource(Library& library, const std::string& path, std::string_view kind);
-std::shared_ptr<const Structure> requireStructure(Library& library, const std::string& path);
 
 // "did you mean...?", or else a list of the names that there are.
 std::string hintAmong(const std::string& name, const std::vector<std::string>& names, std::string_view plural);

@@ -3,25 +3,17 @@
 #include <filesystem>
 
 #include "api/compiled_map.h"
+#include "api/definition_files.h"
+#include "api/importing.h"
 #include "api/map_run.h"
 #include "diagnostics/fail.h"
 
 namespace graft {
 namespace core {
 
-std::vector<Sample> asSamples(const std::vector<OpenedInput>& inputs, const FormatChoice& formats) {
-  std::vector<Sample> samples;
-  samples.reserve(inputs.size());
-  for (const OpenedInput& opened : inputs) {
-    const std::string_view text = opened.format.empty() ? formatOfExtension(opened.input->name()) : opened.format;
-    samples.push_back({opened.input, formats.chooseFor(opened.format, *opened.input), std::string(text)});
-  }
-  return samples;
-}
-
 void checkConversionOutput(const Output& output, const graft::ConvertOptions& options) {
   const std::string extension = std::filesystem::path(output.name).extension();
-  if (output.format.empty() && options.structure.empty() && !extension.empty() && extension != ".gz" &&
+  if (output.format.empty() && options.structure.empty() && !extension.empty() && !endsIgnoringCase(extension, ".gz") &&
       formatOfExtension(output.name).empty()) {
     failUsage("the name " + output.name + " does not tell which format to write",
               "name xml, csv, tsv, json, jsonl or xlsx: with --to, or with `as` in a job");

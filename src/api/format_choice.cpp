@@ -1,19 +1,12 @@
 #include "api/format_choice.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <array>
 
+#include "values/ascii.h"
+
 namespace graft::core {
 namespace {
-
-bool removeSuffix(std::string_view& path, std::string_view suffix) {
-  if (path.size() < suffix.size()) return false;
-  if (strncasecmp(path.data() + path.size() - suffix.size(), suffix.data(), suffix.size()) != 0) return false;
-  path.remove_suffix(suffix.size());
-  return true;
-}
 
 std::string_view formatOfContent(Input& input) {
   // White space, and what a byte order mark or UTF-16 puts before the first character.
@@ -46,6 +39,16 @@ void inheritOptions(Configured& format, const Configured& usual) {
 
 }  // namespace
 
+bool endsIgnoringCase(std::string_view path, std::string_view ending) {
+  return path.size() >= ending.size() && ascii::equalIgnoringCase(path.substr(path.size() - ending.size()), ending);
+}
+
+bool hasExtension(std::string_view path, std::string_view extension) {
+  constexpr std::string_view kPacked = ".gz";
+  if (endsIgnoringCase(path, kPacked)) path.remove_suffix(kPacked.size());
+  return endsIgnoringCase(path, extension);
+}
+
 std::string_view formatOfExtension(std::string_view path) {
   // An .xls goes to the workbook reader, which can say what it is.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kExtensions = {{
@@ -59,9 +62,8 @@ std::string_view formatOfExtension(std::string_view path) {
       {".xlsm", "xlsx"},
       {".xls", "xlsx"},
   }};
-  removeSuffix(path, ".gz");
   for (const auto& [extension, format] : kExtensions) {
-    if (removeSuffix(path, extension)) return format;
+    if (hasExtension(path, extension)) return format;
   }
   return {};
 }

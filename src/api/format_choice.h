@@ -12,7 +12,10 @@
 
 namespace graft::core {
 
-// The format that the path's extension names, looking past ".gz"; or "".
+bool endsIgnoringCase(std::string_view path, std::string_view ending);
+// In any case, and looking past ".gz".
+bool hasExtension(std::string_view path, std::string_view extension);
+// The format that the path's extension names, or "".
 std::string_view formatOfExtension(std::string_view path);
 
 // The formats in which one structure is read or written. Each is made once, and lives as long as this. Thread-safe.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "api/compiled_map.h"
+#include "api/definition_files.h"
 #include "api/host_functions.h"
 #include "api/map_run.h"
 #include "diagnostics/fail.h"
@@ -86,13 +87,7 @@ std::vector<LookupInfo> Map::lookups() const {
   return lookups;
 }
 
-std::vector<std::string> Map::branches() const {
-  std::vector<std::string> names;
-  for (const core::Element* child : state_->program().output->root->content->children) {
-    if (!child->attribute) names.push_back(child->name);
-  }
-  return names;
-}
+std::vector<std::string> Map::branches() const { return state_->branchNames(); }
 
 Field Map::shape(const std::string& branch) const {
   return ShapeBuilder().fieldOf(state_->engine.rootFor(state_->branchNamed(branch)));

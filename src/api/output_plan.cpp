@@ -22,7 +22,7 @@ const Element* onlyRepeatingChild(const Element& root) {
 
 OutputPlan planOutput(const Map::State& map, const Output& output, std::string_view lastResort) {
   const Element* branch = map.branchNamed(output.branch);
-  if (output.format.empty() && (output.name.ends_with(".xls") || output.name.ends_with(".xlsm"))) {
+  if (output.format.empty() && (hasExtension(output.name, ".xls") || hasExtension(output.name, ".xlsm"))) {
     failUsage("cannot write " + output.name + " in the format that its name says", "name a workbook .xlsx");
   }
   std::shared_ptr<const Format> format = map.outputFormats.choose(output.format, output.name);

@@ -5,16 +5,12 @@
 
 #include "graft/tools.h"
 #include "io/decoding.h"
+#include "values/ascii.h"
 
 namespace graft {
 namespace {
 
-constexpr std::string_view kSpaces = " \t\r\f";
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(kSpaces), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpaces) + 1);
-}
+using core::ascii::trimmed;
 
 // The length of the run of `\uXXXX` at the start of the text. A run is decoded as one, since two make a surrogate pair.
 std::size_t unicodeEscapes(std::string_view text) {

@@ -1,55 +1,23 @@
 #include "graft/tools.h"
 
-#include <strings.h>
-
 #include "api/compiled_map.h"
-#include "api/conversion.h"
+#include "api/definition_files.h"
 #include "api/host_functions.h"
 #include "api/output_sinks.h"
 #include "diagnostics/fail.h"
+#include "importers/importers.h"
 #include "io/paths.h"
 #include "syntax/printing.h"
 
 namespace graft {
 namespace {
 
-FunctionHelp helpFor(const core::Function& function) {
-  FunctionHelp help{function.name, function.family, function.signature(), function.summary};
-  for (const core::Example& example : function.examples) help.examples.push_back({example.expression, example.result});
-  return help;
-}
-
 void requireDefinitionName(const std::string& path) {
   if (core::isDefinitionName(path)) return;
   core::failUsage(path + " is not a definition", "the name of one ends in .structure, .map or .job");
 }
 
-core::Imported importFrom(const std::vector<core::OpenedInput>& inputs, const ImportOptions& options) {
-  for (const core::OpenedInput& opened : inputs) {
-    std::optional<core::SchemaKind> kind = opened.format.empty() ? core::schemaKind(*opened.input) : std::nullopt;
-    // A file that only holds definitions, as OpenAPI's does, is a schema once one of them is named.
-    if (!kind && !options.root.empty() && opened.input->name().ends_with(".json")) kind = core::SchemaKind::JsonSchema;
-    if (!kind) continue;
-    const std::string& path = opened.input->name();
-    if (inputs.size() > 1) {
-      core::failUsage(path + " is a schema, which is imported alone", "the files that it includes are found from it");
-    }
-    const auto read = [&](const std::string& wanted) -> std::optional<std::string> {
-      if (wanted == path) return core::readAll(*opened.input->open());
-      return core::readDefinitionFile(wanted);
-    };
-    return core::importSchema(*kind, path, options.root, read);
-  }
-  if (!options.root.empty()) core::failUsage("--root chooses an element of a schema, but the input is a sample");
-  return core::importSamples(core::asSamples(inputs, core::FormatChoice()), {options.types, options.settings.threads});
-}
-
 }  // namespace
-
-Draft importStructure(const std::vector<Input>& samples, const ImportOptions& options) {
-  core::Imported imported = importFrom(core::openInputs(samples), options);
-  return {std::move(imported.text), std::move(imported.warnings)};
-}
 
 Draft draftMap(const std::string& inputStructure, const std::string& outputStructure, const std::string& mapPath) {
   core::Library library;
@@ -96,22 +64,6 @@ std::vector<std::string> evaluate(const std::string& expression, const std::vect
   return core::Formula(parsed, {}, registry).evaluate({});
 }
 
-std::vector<FunctionHelp> listFunctions() {
-  std::vector<FunctionHelp> functions;
-  for (const auto& function : core::Registry::builtIn().all()) functions.push_back(helpFor(*function));
-  return functions;
-}
-
-FunctionHelp describeFunction(const std::string& name) {
-  std::vector<std::string> names;
-  for (const auto& function : core::Registry::builtIn().all()) {
-    if (strcasecmp(function->name.c_str(), name.c_str()) == 0) return helpFor(*function);
-    names.push_back(function->name);
-  }
-  const std::string near = core::suggestName(name, names);
-  core::failUsage("there is no function `" + name + "`", near.empty() ? "`graft functions` lists them" : near);
-}
-
 std::vector<std::string> listFiles(const std::string& pattern) { return core::inputFiles(pattern); }
 
 std::string readText(const std::string& path) {
@@ -127,15 +79,6 @@ void writeText(const Output& output, std::string_view text) {
   sinks.finish();
   store.commit();
   sinks.publish();
-}
-
-std::uint64_t validate(const std::string& structure, const std::vector<Input>& inputs,
-                       const std::function<void(const Diagnostic&)>& onViolation, const Settings& settings) {
-  core::Library library;
-  const auto loaded = core::requireStructure(library, structure);
-  const core::FormatChoice formats(loaded->format);
-  return core::validateInputs(*loaded, core::withFormats(core::openInputs(inputs), formats),
-                              core::engineSettings(settings), onViolation);
 }
 
 }  // namespace graft

@@ -15,8 +15,8 @@ class Lane {
  public:
   using Work = std::function<std::string(const std::atomic<bool>* cancel)>;
 
-  // Cancels the piece before it, which ends with Fault::Cancelled. Past `limit` it is stopped, with an Error that says
-  // so.
+  // Cancels the piece before it, which ends with Fault::Cancelled.
+  // Past `limit` the work is stopped, with an Error that says so.
   std::string run(std::optional<std::chrono::seconds> limit, const Work& work);
   void cancel();
 

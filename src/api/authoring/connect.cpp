@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "api/authoring/map_editor.h"
+#include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
 #include "syntax/printing.h"
 

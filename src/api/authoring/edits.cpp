@@ -1,8 +1,9 @@
+#include "api/authoring/edits.h"
+
 #include <fmt/core.h>
 
 #include <cctype>
 
-#include "api/authoring/map_editor.h"
 #include "diagnostics/fail.h"
 #include "syntax/printing.h"
 

@@ -1,8 +1,9 @@
 // Changes to one node of an expression's tree.
 #include <fmt/core.h>
 
-#include "api/authoring/map_editor.h"
+#include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
+#include "values/ascii.h"
 
 namespace graft::authoring {
 namespace {
@@ -25,11 +26,6 @@ struct Position {
   std::size_t index = 0;
   std::vector<const core::LoopSyntax*> loops;  // around it
 };
-
-std::string trimmed(const std::string& text) {
-  const std::size_t begin = text.find_first_not_of(" \t\r\n");
-  return begin == std::string::npos ? "" : text.substr(begin, text.find_last_not_of(" \t\r\n") + 1 - begin);
-}
 
 // Without a comment after it, which would swallow the rest of the statement.
 std::string checked(const std::string& text) {
@@ -144,7 +140,7 @@ std::vector<const Expr*> shownArguments(const Expr& expr) {
 }
 
 void editExpression(MapEditor& editor, const Edit& edit) {
-  std::string text = trimmed(edit.text);
+  std::string text(core::ascii::trimmed(edit.text));
   if (edit.spot.field == Field::Loop) {
     editor.write(edit.spot, text.starts_with("for ") ? text.substr(4) : text);
     return;

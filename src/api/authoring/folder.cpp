@@ -5,6 +5,8 @@
 #include <mutex>
 
 #include "api/authoring/sources.h"
+#include "api/definition_files.h"
+#include "api/format_choice.h"
 #include "diagnostics/fail.h"
 #include "io/output_files.h"
 #include "structures/library.h"
@@ -16,29 +18,20 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMostEntries = 20'000;
 
-std::optional<FileKind> kindOf(std::string path) {
-  static const std::vector<std::pair<std::string_view, FileKind>> endings = {
-      {".xsd", FileKind::Schema},  {".schema.json", FileKind::Schema}, {".xml", FileKind::Sample},
-      {".json", FileKind::Sample}, {".jsonl", FileKind::Sample},       {".ndjson", FileKind::Sample},
-      {".csv", FileKind::Sample},  {".tsv", FileKind::Sample},         {".xlsx", FileKind::Sample},
-      {".gpx", FileKind::Sample},  {".osm", FileKind::Sample},         {".rss", FileKind::Sample},
-      {".atom", FileKind::Sample},
-  };
+std::optional<FileKind> kindOf(std::string_view path) {
   if (path.ends_with(".structure")) return FileKind::Structure;
   if (path.ends_with(".map")) return FileKind::Map;
   if (path.ends_with(".job")) return FileKind::Job;
-  std::transform(path.begin(), path.end(), path.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  if (path.ends_with(".gz")) path.resize(path.size() - 3);
-  for (const auto& [ending, kind] : endings) {
-    if (path.ends_with(ending)) return kind;
-  }
+  const auto has = [path](std::string_view extension) { return core::hasExtension(path, extension); };
+  if (has(".xsd") || has(".schema.json")) return FileKind::Schema;
+  const bool readable = !core::formatOfExtension(path).empty() && !has(".xls");
+  if (readable || has(".gpx") || has(".osm") || has(".rss") || has(".atom")) return FileKind::Sample;
   return std::nullopt;
 }
 
-bool isDefinition(const std::string& path) { return kindOf(path).value_or(FileKind::Sample) <= FileKind::Job; }
-
 void requireDefinition(const std::string& path) {
-  if (!isDefinition(path)) core::failUsage(fmt::format("{} is not a structure, map or job", core::quotedText(path)));
+  if (!core::isDefinitionName(path))
+    core::failUsage(fmt::format("{} is not a structure, map or job", core::quotedText(path)));
 }
 
 // Makes a check and the write that depends on it one step, among this process's threads.
@@ -117,7 +110,8 @@ bool Folder::save(const std::string& path, std::string_view text, const std::opt
 
 bool Folder::store(const std::string& path, bool replace, const std::function<void(const Write&)>& produce) const {
   const std::string located = locate(path);
-  if (!kindOf(path) || isDefinition(path) || path.ends_with(".gz")) {
+  // Under a name that ends in .gz, the bytes would be compressed a second time.
+  if (!kindOf(path) || core::isDefinitionName(path) || core::endsIgnoringCase(path, ".gz")) {
     core::failUsage(
         fmt::format("{} is not a kind of file that can be dropped here", core::quotedText(path)),
         "drop an .xml, .json, .jsonl, .csv, .tsv or .xlsx sample, an .xsd or a .schema.json; copy any other "

@@ -3,7 +3,7 @@
 
 #include <cctype>
 
-#include "api/authoring/map_editor.h"
+#include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
 
 namespace graft::authoring {

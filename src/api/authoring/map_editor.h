@@ -63,13 +63,4 @@ std::string starFor(const Trail& source, const Scope& scope);
 Lines nested(const Site& host, const Trail& target, const std::map<std::size_t, std::string>& loops,
              core::Callback<Lines(const std::string& path)> innermost);
 
-Outcome connect(MapEditor& editor, const Edit& edit);
-Outcome join(MapEditor& editor, const Edit& edit);
-// Write, Prune, PlaceInput and PlaceFunction.
-void editExpression(MapEditor& editor, const Edit& edit);
-// The arguments that a user sees: a negation has no 0 before it.
-std::vector<const Expr*> shownArguments(const Expr& expr);
-
-Outcome editStructure(const Subject& subject, const Edit& edit);
-
 }  // namespace graft::authoring

@@ -5,7 +5,7 @@
 
 #include "api/authoring/data_files.h"
 #include "api/format_choice.h"
-#include "importers/importers.h"
+#include "api/importing.h"
 #include "syntax/printing.h"
 
 namespace graft::authoring {
@@ -100,19 +100,14 @@ std::optional<std::string> findSample(const Subject& structure) {
 }
 
 std::string importFile(const Folder& folder, const std::string& path, const std::string& root) {
-  const std::string located = folder.locate(path);
-  const std::shared_ptr<core::Input> input = core::fileInput(located);
-  if (const std::optional<core::SchemaKind> kind = core::schemaKind(*input)) {
-    const auto read = [&](const std::string& wanted) { return core::readDefinitionFile(folder.locate(wanted)); };
-    return core::importSchema(*kind, located, root, read).text;
-  }
-  return core::importSamples({{input, core::FormatChoice().chooseFor("", *input)}}, {}).text;
+  const auto read = [&](const std::string& wanted) { return core::readDefinitionFile(folder.locate(wanted)); };
+  return core::importInputs({{core::fileInput(folder.locate(path))}}, {.root = root}, read).text;
 }
 
 std::string startStructure(const std::string& root, const std::string& format) {
   const bool rows = core::FormatChoice().choose(format, "") != nullptr && format != "xml" && format != "json";
   const std::string name =
-      root == "type" || root == "format" || root == "namespace" ? '`' + root + '`' : core::spellName(root);
+      root == "type" || root == "format" || root == "namespace" ? core::spellInBackticks(root) : core::spellName(root);
   return fmt::format("format {}\n\n{}{}", format, name, rows ? " list {\n  row 0..* {\n  }\n}\n" : " {\n}\n");
 }
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "api/authoring/map_editor.h"
+#include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
 #include "structures/structure_syntax.h"
 #include "syntax/printing.h"
@@ -153,8 +153,7 @@ class StructureEditor {
     if (syntax.braces) {
       splices_.push_back(addingToBlock(*syntax.braces, {line}));
     } else {
-      const Span end{syntax.span.source, syntax.span.begin, syntax.span.end};
-      splices_.push_back(replacingStatement(end, blockOf(std::string(end.text()), {line})));
+      splices_.push_back(replacingStatement(syntax.span, blockOf(std::string(syntax.span.text()), {line})));
     }
   }
 

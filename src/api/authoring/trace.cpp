@@ -1,7 +1,7 @@
 #include <tuple>
 
 #include "api/authoring/data_files.h"
-#include "api/authoring/map_editor.h"
+#include "api/authoring/edits.h"
 #include "api/format_choice.h"
 
 namespace graft::authoring {

@@ -4,7 +4,6 @@ const drawings = {
   chevron: "M6 4l4 4-4 4",
   back: "M10 4L6 8l4 4",
   plus: "M8 3v10M3 8h10",
-  close: "M4 4l8 8M12 4l-8 8",
   search: "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.5 10.5L14 14",
   undo: "M5.5 3L2.5 6l3 3M2.5 6H10a3.5 3.5 0 010 7H7",
   redo: "M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 000 7h3",
