@@ -37,16 +37,14 @@ struct Arguments {
   Settings settings;
 };
 
-// Gives an exit status if there is nothing more to do: after --help, --version or a mistake.
+// Gives an exit status if there is nothing more to do, as after --help. Throws a mistake, and starts the editor itself.
 std::optional<int> parseArguments(int count, char** words, Arguments& arguments);
 
 [[noreturn]] void refuse(std::string message, std::string hint = {});
 
-// Refuses a `path` that is one of the files `read`. `option` is the one that names it.
-void protect(const std::vector<std::string>& read, const std::string& path, const std::string& option);
-
-// The files in the --from format. None, or `-`, is standard input.
-std::vector<Input> inputsFor(const std::vector<std::string>& files, const std::string& format);
+// The files, folders and patterns that the command reads. `-` is standard input, and so is naming none.
+std::vector<std::string> inputNames(const Arguments& arguments);
+std::vector<Input> inputsFor(const std::vector<std::string>& names, const std::string& format);
 // An empty path, or `-`, is standard output.
 Output outputFor(const std::string& path);
 

@@ -17,7 +17,7 @@ int explainCommand(const Arguments& arguments);
 int evalCommand(const Arguments& arguments);
 int functionsCommand(const Arguments& arguments);
 
-// Replaces this process with the editor, which gets the words after the first. They end with a null.
-[[noreturn]] void startEditor(char** words);
+// Replaces this process with the editor, which parses its own arguments.
+[[noreturn]] void startEditor(std::vector<std::string> arguments);
 
 }  // namespace graft::cli

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "cli/commands.h"
+#include "cli/overwriting.h"
 #include "cli/terminal.h"
 #include "graft/tools.h"
 
@@ -40,19 +42,42 @@ Parameters parametersFor(const Arguments& arguments, const std::vector<Parameter
   return parameters;
 }
 
-std::map<std::string, Lookup> lookupsFor(const Arguments& arguments, const Map& map) {
-  std::map<std::string, std::vector<std::string>> files;
+// The names that --lookup gives for each lookup.
+using LookupNames = std::map<std::string, std::vector<std::string>>;
+
+LookupNames lookupNames(const Arguments& arguments) {
+  const std::vector<std::string> inputs = inputNames(arguments);
+  const bool inputIsPiped = std::count(inputs.begin(), inputs.end(), "-") > 0;
+  LookupNames names;
   for (const std::string& text : arguments.lookups) {
     const auto [name, file] = splitAssignment(text, "--lookup NAME=FILE");
-    const bool inputIsPiped =
-        arguments.files.empty() || std::count(arguments.files.begin(), arguments.files.end(), "-");
     if (file == "-" && inputIsPiped) refuse("standard input cannot be both the input and the lookup $" + name);
-    files[name].push_back(file);
+    names[name].push_back(file);
   }
-  std::map<std::string, Lookup> lookups;
-  for (const auto& [name, paths] : files)
-    lookups[name] = map.loadLookup(name, inputsFor(paths, {}), arguments.settings);
-  return lookups;
+  return names;
+}
+
+std::vector<std::string> dataReadBy(const Map& map, const Arguments& arguments, const LookupNames& given) {
+  std::vector<std::string> names = inputNames(arguments);
+  for (const LookupInfo& lookup : map.lookups()) {
+    if (const auto found = given.find(lookup.name); found != given.end()) {
+      names.insert(names.end(), found->second.begin(), found->second.end());
+    } else if (lookup.defaultFile) {
+      names.push_back(*lookup.defaultFile);
+    }
+  }
+  return names;
+}
+
+// An output may replace data that is read, which is how a file is changed in place. Nothing else may.
+void guardWhatIsRead(const Arguments& arguments, const std::vector<Output>& outputs,
+                     std::vector<std::string> definitions, const std::vector<std::string>& data) {
+  definitions.insert(definitions.end(), arguments.parameterFiles.begin(), arguments.parameterFiles.end());
+  for (const Output& output : outputs) refuseOverwriting(definitions, output.name, "-o");
+  for (const std::vector<std::string>& read : {definitions, data}) {
+    refuseOverwriting(read, arguments.rejects, "--rejects");
+    refuseOverwriting(read, arguments.report, "--report");
+  }
 }
 
 Output dataOutput(const std::string& path, const Arguments& arguments) {
@@ -72,9 +97,6 @@ Output branchOutput(const std::string& text, const Arguments& arguments) {
 // Adds what run and convert share to `options`, runs, and says what came of it.
 int runAndTell(const Arguments& arguments, const std::vector<Output>& outputs, RunOptions& options,
                const std::function<Report()>& run) {
-  protect(arguments.files, arguments.rejects, "--rejects");
-  protect(arguments.files, arguments.report, "--report");
-  for (const Output& output : outputs) protect({arguments.subject, arguments.structure}, output.name, "-o");
   options.settings = arguments.settings;
   options.validate = arguments.validate;
   if (!arguments.rejects.empty()) {
@@ -114,7 +136,9 @@ int runJob(const Arguments& arguments) {
   }
   const Job job = Job::fromFile(arguments.subject);
   show(job.warnings());
-  const JobReport report = job.run({.parameters = parametersFor(arguments, job.parameters()),
+  const Parameters parameters = parametersFor(arguments, job.parameters());
+  guardWhatIsRead(arguments, {}, {arguments.subject}, {});
+  const JobReport report = job.run({.parameters = parameters,
                                     .onWarning = [](const Diagnostic& warning) { show(warning); },
                                     .settings = arguments.settings});
   if (!arguments.report.empty()) writeText(outputFor(arguments.report), toJson(report));
@@ -134,15 +158,24 @@ int runCommand(const Arguments& arguments) {
   if (outputs.empty()) outputs.push_back(dataOutput({}, arguments));
   RunOptions options;
   options.parameters = parametersFor(arguments, map.parameters());
-  options.lookups = lookupsFor(arguments, map);
-  const std::vector<Input> inputs = inputsFor(arguments.files, arguments.from);
+  const LookupNames lookups = lookupNames(arguments);
+  std::vector<std::string> definitions;
+  for (const auto& definition : map.definitions().texts) definitions.push_back(definition.first);
+  guardWhatIsRead(arguments, outputs, definitions, dataReadBy(map, arguments, lookups));
+  for (const auto& [name, files] : lookups) {
+    options.lookups[name] = map.loadLookup(name, inputsFor(files, {}), arguments.settings);
+  }
+  const std::vector<Input> inputs = inputsFor(inputNames(arguments), arguments.from);
   return runAndTell(arguments, outputs, options, [&] { return map.run(inputs, outputs, options); });
 }
 
 int convertCommand(const Arguments& arguments) {
   const Output output = dataOutput(arguments.output, arguments);
   ConvertOptions options{.structure = arguments.structure, .types = arguments.types, .loop = arguments.loop};
-  const std::vector<Input> inputs = inputsFor(arguments.files, arguments.from);
+  std::vector<std::string> definitions;
+  if (std::filesystem::exists(arguments.structure)) definitions.push_back(arguments.structure);
+  guardWhatIsRead(arguments, {output}, definitions, inputNames(arguments));
+  const std::vector<Input> inputs = inputsFor(inputNames(arguments), arguments.from);
   return runAndTell(arguments, {output}, options.run, [&] { return convert(inputs, output, options); });
 }
 
@@ -153,7 +186,7 @@ int validateCommand(const Arguments& arguments) {
     if (!violation.warning) ++violations;
   };
   const std::uint64_t records =
-      validate(arguments.subject, inputsFor(arguments.files, arguments.from), onViolation, arguments.settings);
+      validate(arguments.subject, inputsFor(inputNames(arguments), arguments.from), onViolation, arguments.settings);
   if (messagesGoToTerminal()) {
     say(fmt::format("read {}; found {}\n", counted(records, "record"), counted(violations, "violation")));
   }

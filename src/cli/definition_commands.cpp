@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/commands.h"
+#include "cli/overwriting.h"
 #include "cli/terminal.h"
 #include "graft/tools.h"
 
@@ -17,7 +18,7 @@ int print(std::string_view text) {
 }
 
 int save(const Draft& draft, const Arguments& arguments) {
-  protect(arguments.files, arguments.output, "-o");
+  refuseOverwriting(inputNames(arguments), arguments.output, "-o");
   show(draft.warnings);
   writeText(outputFor(arguments.output), draft.text);
   return kDone;
@@ -30,7 +31,8 @@ std::vector<std::string> definitionsIn(const std::string& place) {
     const auto extension = entry.path().extension();
     if (extension == ".structure" || extension == ".map" || extension == ".job") paths.push_back(entry.path());
   }
-  if (paths.empty()) refuse("the folder " + place + " holds no structure, map or job");
+  if (paths.empty())
+    refuse("the folder " + place + " holds no structure, map or job", "folders inside it are not searched");
   std::sort(paths.begin(), paths.end());
   return paths;
 }
@@ -71,7 +73,7 @@ std::string describe(const FunctionHelp& function) {
 
 int importCommand(const Arguments& arguments) {
   const ImportOptions options{.types = arguments.types, .root = arguments.root, .settings = arguments.settings};
-  return save(importStructure(inputsFor(arguments.files, arguments.from), options), arguments);
+  return save(importStructure(inputsFor(inputNames(arguments), arguments.from), options), arguments);
 }
 
 int newCommand(const Arguments& arguments) {

@@ -1,7 +1,6 @@
 #include <atomic>
 #include <csignal>
 #include <new>
-#include <string_view>
 
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -27,7 +26,6 @@ bool onlyLostItsReader(const Arguments& arguments) {
 int runProgram(int count, char** words) {
   Arguments arguments;
   try {
-    if (count > 1 && std::string_view(words[1]) == "edit") startEditor(words + 1);
     if (const std::optional<int> status = parseArguments(count, words, arguments)) return *status;
     handleSignals();
     return arguments.command(arguments);

@@ -16,6 +16,11 @@ CLI::Option* given(CLI::Option* option, const char* valueName) {
   return option->type_name(valueName)->check(check, "");
 }
 
+// CLI11 would read -1 as the largest size.
+std::string requireWholeSize(const std::string& size) {
+  return size.find_first_of("-.,") == std::string::npos ? "" : "write a whole number and a unit, such as 1500M or 2G";
+}
+
 class Command {
  public:
   Command(CLI::App& app, Arguments& arguments, const char* name, const char* summary, int (*run)(const Arguments&),
@@ -50,7 +55,8 @@ class Command {
         ->check(CLI::Range(1, 1024).description(""));
     command_->add_option("--memory", arguments_.settings.memory, "Memory for held data, such as 500M or 2G")
         ->type_name("SIZE")
-        ->transform(CLI::AsSizeValue(false).description(""));
+        ->transform(CLI::AsSizeValue(false).description(""))
+        ->transform(CLI::Validator(requireWholeSize, ""));
   }
   void runOptions() {
     inputOptions();
@@ -141,7 +147,7 @@ void addDefinitionCommands(CLI::App& app, Arguments& arguments) {
   functions.subject("NAME", "A function");
 }
 
-std::string nameOfMistake(const CLI::App& app, const CLI::ParseError& error, const std::string& firstWord) {
+std::string describeMistake(const CLI::App& app, const CLI::ParseError& error, const std::string& firstWord) {
   if (app.get_subcommands().empty() && !firstWord.starts_with('-')) return "there is no command `" + firstWord + "`";
   return error.what();
 }
@@ -150,12 +156,15 @@ std::string nameOfMistake(const CLI::App& app, const CLI::ParseError& error, con
 
 std::optional<int> parseArguments(int count, char** words, Arguments& arguments) {
   const std::string first = count > 1 ? words[1] : "";
+  if (first == "edit") startEditor({words + 2, words + count});
+  if (first == "help" && count == 3 && words[2] == std::string("edit")) startEditor({"--help"});
   // An expression may begin with a minus sign.
   if (first == "eval" && count == 3 && words[2] != std::string("-h") && words[2] != std::string("--help")) {
     arguments.command = evalCommand;
     arguments.subject = words[2];
     return std::nullopt;
   }
+  // For the tests, which run every case in tiny batches too.
   if (const char* bytes = std::getenv("GRAFT_BATCH_BYTES")) {
     arguments.settings.batchBytes = std::strtoull(bytes, nullptr, 10);
   }
@@ -190,7 +199,7 @@ std::optional<int> parseArguments(int count, char** words, Arguments& arguments)
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + " ";
-    refuse(nameOfMistake(app, error, first), "see `graft " + command + "--help`");
+    refuse(describeMistake(app, error, first), "see `graft " + command + "--help`");
   }
   return std::nullopt;
 }
