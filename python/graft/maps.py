@@ -87,10 +87,11 @@ class Map:
 
         return Records(start, branch, self.shape(branch), _leaf)
 
-    def load_lookup(self, name: str, inputs: Sources | None = None) -> Lookup:
+    def load_lookup(self, name: str, inputs: Sources | None = None, *, threads: int = 0, memory: int = 0) -> Lookup:
         """Reads a lookup, from the map's default file if no input is given, for any number of this map's runs."""
         sources = native_sources(self.lookup_file(name) if inputs is None else inputs)
-        lookup: Lookup = perform(lambda task: self._native.start_lookup(task, name, sources))
+        options = native_options({"threads": threads, "memory": memory}, {})
+        lookup: Lookup = perform(lambda task: self._native.start_lookup(task, name, sources, options))
         return lookup
 
     def lookup_file(self, name: str) -> str:
@@ -146,8 +147,9 @@ class Map:
         return parts
 
     def _options(self, options: MapOptions) -> NativeOptions:
+        threads, memory = options.get("threads", 0), options.get("memory", 0)
         lookups = {
-            name: given if isinstance(given, Lookup) else self.load_lookup(name, given)
+            name: given if isinstance(given, Lookup) else self.load_lookup(name, given, threads=threads, memory=memory)
             for name, given in options.get("lookups", {}).items()
         }
         return native_options(options, lookups)

@@ -24,9 +24,9 @@ void startRun(const Map& map, Task& task, const py::list& sources, const py::lis
   });
 }
 
-void startLookup(const Map& map, Task& task, const std::string& name, const py::list& sources) {
-  start(task, [map, name, inputs = inputsFrom(sources, task), cancel = task.cancelled()] {
-    return map.loadLookup(name, inputs, {.cancel = cancel});
+void startLookup(const Map& map, Task& task, const std::string& name, const py::list& sources, py::handle options) {
+  start(task, [map, name, inputs = inputsFrom(sources, task), settings = optionsFrom(options, task).settings] {
+    return map.loadLookup(name, inputs, settings);
   });
 }
 
@@ -94,9 +94,10 @@ void defineMap(py::module_& module) {
       .def(py::init([](const std::string& path, const py::list& functions) {
         return Map::fromFile(path, functionsFrom(functions));
       }))
-      .def(py::init([](const std::string& path, const Parameters& texts, const py::list& functions) {
-        return Map::fromTexts({path, texts}, functionsFrom(functions));
-      }))
+      .def(py::init(
+          [](const std::string& path, const std::map<std::string, std::string>& texts, const py::list& functions) {
+            return Map::fromTexts({path, texts}, functionsFrom(functions));
+          }))
       .def("start_run", startRun)
       .def("start_lookup", startLookup)
       .def("start_split", startSplit)

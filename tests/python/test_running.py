@@ -148,6 +148,15 @@ def test_a_lookup_is_loaded_once(tmp_path):
     assert map.transform(b'[{"id": 1}]', lookups={"names": names}) == b'{"name":"changed"}\n'
 
 
+def test_a_lookup_keeps_to_the_memory_of_its_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "absent"))
+    map = make_map("lookup $names source\nrow for order join $names/order as $n on $n/id == id { name = $n/note }")
+    lookups = {"names": json.dumps([{"id": id, "note": f"name {id}"} for id in range(100_000)]).encode()}
+    assert map.transform(b'[{"id": 7}]', lookups=lookups) == b'{"name":"name 7"}\n'
+    with pytest.raises(graft.FileError, match="absent"):
+        map.transform(b'[{"id": 7}]', lookups=lookups, memory=1 << 20)
+
+
 def test_host_functions_from_many_threads():
     share = graft.Function("Share", ["decimal", "int32"], "decimal", lambda price, among: price / among)
     map = make_map("row for order { each = Share(price, id) }", functions=[share])

@@ -49,6 +49,6 @@ class Shipment:
 
     @cached_property
     def options(self) -> MapOptions:
-        lookups = {name: self.map.load_lookup(name, inputs) for name, inputs in self._lookups.items()}
         # Spark gives a task one core.
+        lookups = {name: self.map.load_lookup(name, inputs, threads=1) for name, inputs in self._lookups.items()}
         return {"parameters": self._parameters, "lookups": lookups, "threads": 1}
