@@ -10,6 +10,7 @@
 #include <stdexcept>
 
 #include "diagnostics/fail.h"
+#include "io/descriptors.h"
 
 namespace graft::core {
 namespace {
@@ -111,6 +112,11 @@ class GzipSink : public Sink {
 };
 
 }  // namespace
+
+bool hasGzipAt(int file, std::uint64_t offset, std::string_view name) {
+  char start[2];
+  return startsAsGzip({start, readAtOffset(file, offset, start, sizeof start, name)});
+}
 
 std::unique_ptr<Source> gunzip(std::unique_ptr<Source> source, std::string name) {
   return std::make_unique<GzipSource>(std::move(source), std::move(name));

@@ -9,7 +9,9 @@
 
 namespace graft::core {
 
+inline bool namesGzip(std::string_view path) { return path.ends_with(".gz") || path.ends_with(".GZ"); }
 inline bool startsAsGzip(std::string_view bytes) { return bytes.starts_with("\x1F\x8B"); }
+bool hasGzipAt(int file, std::uint64_t offset, std::string_view name);
 
 // The content of every member in turn. Damage and an early end are data errors, placed at `name`.
 std::unique_ptr<Source> gunzip(std::unique_ptr<Source> source, std::string name);

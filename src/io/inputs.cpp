@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <functional>
 #include <mutex>
 #include <stdexcept>
 
@@ -38,13 +39,13 @@ class NamedInput : public Input, public std::enable_shared_from_this<NamedInput>
   std::uint64_t storedPosition() const override { return position_.load(std::memory_order_relaxed); }
 
  protected:
-  void reached(std::uint64_t position) { position_.store(position, std::memory_order_relaxed); }
-
+  std::unique_ptr<Source> readerOf(std::function<ReadAt> readAt) {
+    return std::make_unique<Reader>(shared_from_this(), std::move(readAt));
+  }
   std::unique_ptr<Source> sourceOf(std::shared_ptr<const Seekable> stored) {
     const bool packed = holdsGzip(*stored);
-    auto source = std::make_unique<Reader>(shared_from_this(), std::move(stored));
-    if (packed) return gunzip(std::move(source), name_);
-    return source;
+    std::unique_ptr<Source> source = readerOf(std::bind_front(&Seekable::readAt, std::move(stored)));
+    return packed ? gunzip(std::move(source), name_) : std::move(source);
   }
   std::shared_ptr<const Seekable> unpacked(std::shared_ptr<const Seekable> stored) {
     if (!holdsGzip(*stored)) return stored;
@@ -54,17 +55,17 @@ class NamedInput : public Input, public std::enable_shared_from_this<NamedInput>
  private:
   class Reader : public Source {
    public:
-    Reader(std::shared_ptr<NamedInput> input, std::shared_ptr<const Seekable> stored)
-        : input_(std::move(input)), stored_(std::move(stored)) {}
+    Reader(std::shared_ptr<NamedInput> input, std::function<ReadAt> readAt)
+        : input_(std::move(input)), readAt_(std::move(readAt)) {}
     std::size_t read(char* into, std::size_t size) override {
-      const std::size_t count = stored_->readAt(offset_, into, size);
-      input_->reached(offset_ += count);
+      const std::size_t count = readAt_(offset_, into, size);
+      input_->position_.store(offset_ += count, std::memory_order_relaxed);
       return count;
     }
 
    private:
     std::shared_ptr<NamedInput> input_;
-    std::shared_ptr<const Seekable> stored_;
+    std::function<ReadAt> readAt_;
     std::uint64_t offset_ = 0;
   };
 
@@ -94,7 +95,7 @@ class PipeInput : public NamedInput {
       : NamedInput(std::move(name)), source_(std::move(source)) {}
 
   std::unique_ptr<Source> open() override {
-    auto reader = std::make_unique<PipeReader>(std::static_pointer_cast<PipeInput>(shared_from_this()));
+    std::unique_ptr<Source> reader = readerOf(std::bind_front(&PipeInput::readAt, admitReader()));
     std::string start(2, '\0');
     start.resize(readFully(*reader, start.data(), start.size()));
     const bool packed = startsAsGzip(start);
@@ -110,25 +111,14 @@ class PipeInput : public NamedInput {
   std::optional<std::uint64_t> storedSize() const override { return std::nullopt; }
 
  private:
-  class PipeReader : public Source {
-   public:
-    explicit PipeReader(std::shared_ptr<PipeInput> input) : input_(std::move(input)) {
-      const std::lock_guard lock(input_->mutex_);
-      if (input_->dropped_) throw std::logic_error("a pipe was opened again after its release");
-      if (input_->opensLeft_ > 0) --input_->opensLeft_;
-      ++input_->readers_;
-    }
-    ~PipeReader() override { --input_->readers_; }
-    std::size_t read(char* into, std::size_t size) override {
-      const std::size_t count = input_->readAt(offset_, into, size);
-      input_->reached(offset_ += count);
-      return count;
-    }
-
-   private:
-    std::shared_ptr<PipeInput> input_;
-    std::uint64_t offset_ = 0;
-  };
+  // The reader counts for as long as it keeps the result.
+  std::shared_ptr<PipeInput> admitReader() {
+    const std::lock_guard lock(mutex_);
+    if (dropped_) throw std::logic_error("a pipe was opened again after its release");
+    if (opensLeft_ > 0) --opensLeft_;
+    ++readers_;
+    return {this, [](PipeInput* input) { --input->readers_; }};
+  }
 
   void allowOpens(std::uint64_t count) {
     const std::lock_guard lock(mutex_);
@@ -166,7 +156,7 @@ class PipeInput : public NamedInput {
                                       .hint = "run again when the program that writes it has finished"});
 }
 
-class OpenFile : public Seekable, public Source {
+class OpenFile : public Seekable {
  public:
   OpenFile(Descriptor file, std::uint64_t size, std::string path)
       : file_(std::move(file)), size_(size), path_(std::move(path)) {}
@@ -178,7 +168,6 @@ class OpenFile : public Seekable, public Source {
     if (readAtOffset(file_.get(), offset, into, size, path_) < size) failChanged(path_);
     return size;
   }
-  std::size_t read(char* into, std::size_t size) override { return readSome(file_.get(), into, size, path_); }
 
  private:
   Descriptor file_;
@@ -229,7 +218,7 @@ class FileInput : public NamedInput {
     // The files of /proc have content but no size.
     if (S_ISREG(status.st_mode) && size_ > 0) return std::make_shared<OpenFile>(std::move(file), size_, name());
     if (S_ISREG(status.st_mode)) return spoolWhole(*descriptorSource(file.get(), name()));
-    pipe_ = pipeInput(name(), std::make_unique<OpenFile>(std::move(file), 0, name()));
+    pipe_ = pipeInput(name(), descriptorSource(std::move(file), name()));
     if (released_) pipe_->release();
     return nullptr;
   }

@@ -5,17 +5,15 @@
 // and hold signals (io/signals.h) in any other thread that runs during a commit.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
+#include "io/output_stages.h"
 #include "io/streams.h"
 
 namespace graft::core {
 
-// Makes the stage between an append's bytes and the file, or null for none. `existing` is what the file holds, and is
-// null if it is missing or empty. See WritePlan::encodeAfter.
-using AppendEncoder = std::function<std::unique_ptr<Sink>(Input* existing, Sink& file)>;
+class SpareCopies;
 
 // One thread at a time uses the set, and one at a time each of its sinks. The sinks belong to the set, which buffers
 // and finishes them. A path that ends in `.gz` is compressed. A link is followed, and a replaced file keeps its
@@ -36,7 +34,8 @@ class OutputFiles {
   Sink& createInSeries(const std::string& path);
 
   // Syncs the files and gives them their names. If it throws, every old file is as it was. It may be called once.
-  void commit();
+  // A caller that appends to one file again and again gives each commit the same `spares`.
+  void commit(SpareCopies* spares = nullptr);
 
  private:
   struct State;

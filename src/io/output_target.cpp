@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "diagnostics/fail.h"
+#include "io/paths.h"
 
 namespace graft::core {
 namespace {
@@ -46,11 +47,6 @@ Folder resolveFolder(const std::string& given, const std::string& shown) {
 }
 
 }  // namespace
-
-std::string_view folderOf(std::string_view path) {
-  const std::size_t slash = path.rfind('/');
-  return slash == std::string_view::npos ? "." : path.substr(0, slash == 0 ? 1 : slash);
-}
 
 void TargetFinder::enterFolder(std::string_view folder, const std::string& shown) {
   if (given_ == folder) return;

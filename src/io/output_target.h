@@ -37,7 +37,4 @@ class TargetFinder {
 
 Descriptor openStream(const OutputTarget& target);
 
-// "." if the path names none.
-std::string_view folderOf(std::string_view path);
-
 }  // namespace graft::core

@@ -35,6 +35,11 @@ std::vector<std::string> globFiles(const std::string& pattern, const std::string
 
 }  // namespace
 
+std::string_view folderOf(std::string_view path) {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "." : path.substr(0, slash == 0 ? 1 : slash);
+}
+
 bool isGlob(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }
 
 std::string escapeGlob(std::string_view path) {

@@ -7,6 +7,9 @@
 
 namespace graft::core {
 
+// "." if the path names none.
+std::string_view folderOf(std::string_view path);
+
 // Whether it has `*`, `?` or `[`.
 bool isGlob(std::string_view path);
 // A pattern that matches only `path`: for a folder that is put in front of a user's pattern.

@@ -4,7 +4,6 @@
 
 #include <filesystem>
 
-#include "io/output_target.h"
 #include "io/paths.h"
 #include "structures/library.h"
 

@@ -8,7 +8,6 @@
 #include "api/compiled_map.h"
 #include "diagnostics/fail.h"
 #include "io/paths.h"
-#include "jobs/job_store.h"
 #include "jobs/moving.h"
 
 namespace graft::core {
@@ -25,6 +24,14 @@ std::vector<FileStamp> stampsOf(const std::vector<TaskInput>& inputs) {
 [[noreturn]] void failToFind(const FileSet& set) {
   if (set.isPattern || stampOf(set.path)) inputFiles(set.path);
   failFile(set.path, "open", ENOENT);
+}
+
+[[noreturn]] void failRewritten(const std::string& target, const std::string& input, const Journal& journal) {
+  throw Error(Fault::File,
+              Diagnostic{.place = {target},
+                         .message = "a run that did not finish added the rows of " + input +
+                                    ", and this file has been rewritten since: it may hold them still",
+                         .hint = "if it does, move that input away; to add them again, delete " + journal.path()});
 }
 
 bool isCopy(const std::string& copy, const std::string& original) {
@@ -67,7 +74,7 @@ void JobRun::loadLookups(Task& task) {
     for (const TaskInput& input : task.lookups[i]) {
       for (const TaskFile& file : filesOf(task, input)) {
         inputs.push_back(graft::Input::file(file.path).as(file.format));
-        unread.erase(absolutePath(file.path));
+        markRead(file.path);
       }
     }
     LoadedLookup& loaded = lookups_[{task.step, i}] = {stampsOf(task.lookups[i])};
@@ -112,7 +119,7 @@ void JobRun::carryOut(Task task) {
   std::vector<TaskFile> files;
   for (const TaskInput& input : task.inputs) {
     for (TaskFile& file : filesOf(task, input)) {
-      unread.erase(absolutePath(file.path));
+      markRead(file.path);
       files.push_back(std::move(file));
     }
   }
@@ -139,7 +146,10 @@ void JobRun::write(const Task& task, const std::vector<TaskFile>& files) {
     const std::string absolute = absolutePath(target);
     std::vector<bool> lacking;
     lacking.reserve(keys.size());
-    for (const std::string& key : keys) lacking.push_back(!journal.hasAppended(absolute, key));
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      if (journal.hasLostTrackOf(absolute, keys[i])) failRewritten(target, files[i].origin, journal);
+      lacking.push_back(!journal.hasAppended(absolute, keys[i]));
+    }
     passes[lacking].appended.push_back(target);
     if (std::count(lacking.begin(), lacking.end(), false) == 0) continue;
     warn(task, {.place = {target},
@@ -148,7 +158,7 @@ void JobRun::write(const Task& task, const std::vector<TaskFile>& files) {
   }
   Report report;
   for (const auto& [chosen, pass] : passes) {
-    JobStore store(journal, unread);
+    JobStore store(journal, known);
     store.appendsOnly = !pass.wholeFiles;
     std::vector<TaskFile> inputs;
     for (std::size_t i = 0; i < files.size(); ++i) {
@@ -164,7 +174,7 @@ void JobRun::write(const Task& task, const std::vector<TaskFile>& files) {
   record(task, report);
 }
 
-void JobRun::move(const Task& task) {
+void JobRun::move(const Task& task, bool turnIsWritten) {
   const FileSet& set = task.inputs.front().set;
   const std::vector<std::string> files = set.files();
   if (files.empty() && !set.isPattern && !stampOf(set.path) && journal.whereabouts(absolutePath(set.path)).empty()) {
@@ -172,23 +182,32 @@ void JobRun::move(const Task& task) {
   }
   std::string place = task.outputs.front().name;
   if (files.size() > 1 && !place.ends_with('/')) place += '/';
+  std::set<std::string> noted;
+  for (const std::string& file : files) {
+    const std::string to = absolutePath(destinationOf(file, place));
+    if (!stampOf(to) && noted.insert(to).second) journal.noteMove(absolutePath(file), {to, task.step->number});
+  }
+  // If a power cut kept the move and lost its note, the steps that are still to come would never see the file.
+  if (!turnIsWritten && !noted.empty()) journal.sync();
   for (const std::string& file : files) {
     throwIfCancelled();
     const std::string to = destinationOf(file, place);
     const std::string origin = absolutePath(file);
-    const Journal::Move move{absolutePath(to), task.step->number};
+    const std::string destination = absolutePath(to);
     // A move between file systems can be stopped after the copy and before the removal.
     const auto earlier = journal.moves().find(origin);
-    if (earlier != journal.moves().end() && earlier->second.to == move.to && move.to != origin && isCopy(to, file)) {
+    if (earlier != journal.moves().end() && earlier->second.to == destination && destination != origin &&
+        isCopy(to, file)) {
       if (::unlink(file.c_str()) != 0) failFile(file, "remove", errno);
     } else {
-      if (!stampOf(to)) journal.noteMove(origin, move);
       moveFile(file, to);
     }
-    if (unread.erase(origin) > 0) unread.insert(move.to);
+    if (known.unread.erase(origin) > 0) known.unread.insert(destination);
     record(task, {});
   }
 }
+
+void JobRun::markRead(const std::string& path) { known.unread.erase(*known.read.insert(absolutePath(path)).first); }
 
 void JobRun::record(const Task& task, const Report& report) {
   if (task.options.rejects) rejectFiles_.insert(absolutePath(task.options.rejects->name));

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "jobs/job_store.h"
 #include "jobs/journal.h"
 #include "jobs/task.h"
 
@@ -24,7 +25,9 @@ class JobRun {
 
   // A `run` or `convert`.
   void carryOut(Task task);
-  void move(const Task& task);
+  // `turnIsWritten` says that what the steps of its turn write is on the disk already.
+  void move(const Task& task, bool turnIsWritten = false);
+  void markRead(const std::string& path);
   // Counts a step that has been carried out.
   void record(const Task& task, const Report& report);
   void throwIfCancelled() const;
@@ -33,7 +36,7 @@ class JobRun {
   const JobOptions& options;
   const JobPaths paths;
   Journal& journal;
-  std::set<std::string> unread;     // see JobStore
+  JobFiles known;
   std::vector<StepReport> reports;  // by JobStep::number
 
  private:

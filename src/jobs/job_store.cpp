@@ -42,7 +42,7 @@ class NotedAppend : public Sink {
 
 void JobStore::claim(const std::string& path) {
   std::string absolute = absolutePath(path);
-  if (unread_.contains(absolute) && stampOf(path).value_or(FileStamp{}).regular) {
+  if (known_.unread.contains(absolute) && stampOf(path).value_or(FileStamp{}).regular) {
     throw Error(Fault::File, Diagnostic{.place = {path},
                                         .message = "the job has just written this file, and would now write over it",
                                         .hint = "add `append`, or give each its own name, as with FileStem($file)"});
@@ -65,13 +65,19 @@ Sink& JobStore::createInSeries(const std::string& path) {
 Sink& JobStore::append(const std::string& path, std::shared_ptr<const WritePlan> plan) {
   if (!keys.contains(path)) return nowhere_;
   return files_.append(path, [this, path, plan](Input* existing, Sink& file) {
+    appended_.push_back(absolutePath(path));
     return std::make_unique<NotedAppend>(journal_, path, keys[path], *plan, existing, file);
   });
 }
 
 void JobStore::commit() {
-  files_.commit();
-  unread_.insert(replaced_.begin(), replaced_.end());
+  files_.commit(&known_.spares);
+  for (const std::string& path : appended_) journal_.noteAppended(path);
+  for (const std::string& path : replaced_) {
+    known_.unread.insert(path);
+    // If the job has read the file, its rows may have come back into it.
+    if (!known_.read.contains(path)) journal_.noteEmptied(path);
+  }
 }
 
 }  // namespace graft::core

@@ -7,15 +7,21 @@
 #include <vector>
 
 #include "api/file_store.h"
+#include "io/spare_copies.h"
 #include "jobs/journal.h"
 
 namespace graft::core {
 
+// What one run of a job knows of its files, by absolute path.
+struct JobFiles {
+  std::set<std::string> read;
+  std::set<std::string> unread;  // written, and not read since: to replace one would lose its data, and is refused
+  SpareCopies spares;
+};
+
 class JobStore : public FileStore {
  public:
-  // `unread` has the absolute paths of the files that this run of the job wrote and has not read since. To replace one
-  // would lose its data, and is refused.
-  JobStore(Journal& journal, std::set<std::string>& unread) : journal_(journal), unread_(unread) {}
+  JobStore(Journal& journal, JobFiles& known) : journal_(journal), known_(known) {}
 
   Sink& create(const std::string& path) override;
   Sink& createInSeries(const std::string& path) override;
@@ -35,7 +41,8 @@ class JobStore : public FileStore {
   void claim(const std::string& path);
 
   Journal& journal_;
-  std::set<std::string>& unread_;
+  JobFiles& known_;
+  std::vector<std::string> appended_;
   std::vector<std::string> replaced_;
   Nowhere nowhere_;
   OutputFiles files_;

@@ -34,6 +34,8 @@ class Journal {
   // Whether `target` holds the rows that `key` stands for.
   bool hasAppended(const std::string& target, const std::string& key) const;
   bool hasAppendedTo(const std::string& target) const { return appended_.contains(target); }
+  // Whether those rows were added to `target`, which has been rewritten since: it may hold them or not.
+  bool hasLostTrackOf(const std::string& target, const std::string& key) const;
   // By where each file came from.
   const std::map<std::string, Move>& moves() const { return moves_; }
   // Where a file that was moved away is now, after any further moves; "" if it is nowhere.
@@ -43,21 +45,39 @@ class Journal {
   // `bytes` are about to be added at `offset`, as the rows of the inputs that `keys` stand for.
   void noteAppend(const std::string& target, std::uint64_t offset, const Checksum& bytes,
                   const std::vector<std::string>& keys);
+  // The latest noted append to `target` has been made.
+  void noteAppended(const std::string& target);
+  // `target` holds none of the rows that were appended to it so far.
+  void noteEmptied(const std::string& target);
   void noteMove(const std::string& from, const Move& move);
   // A turn of a loop has run all its steps.
   void noteTurn(const std::string& turn);
+  // Waits until the notes are on the disk.
+  void sync();
   // The job has run to its end.
   void clear();
 
  private:
+  using Note = std::vector<std::string>;
+  using Keys = std::map<std::string, std::set<std::string>>;  // by target
+  struct Append {
+    Note note;
+    bool made = false;
+  };
+
   void load();
-  void recall(const std::vector<std::string>& note);
-  void write(const std::vector<std::string>& note);
+  void recall(Note note, std::map<std::string, std::vector<Append>>& appends);
+  void verify(const std::string& target, const std::vector<Append>& appends);
+  void write(const Note& note);
 
   std::string path_;
   Descriptor file_;
   bool empty_ = true;
-  std::map<std::string, std::set<std::string>> appended_;
+  bool nameSynced_ = false;
+  Keys appended_;
+  Keys lost_;
+  std::set<std::string> targets_;       // of this run's notes too
+  std::set<std::string> movedFolders_;  // from and to, in this run too
   std::map<std::string, Move> moves_;
   std::set<std::string> turns_;
 };

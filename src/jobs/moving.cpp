@@ -8,8 +8,10 @@
 #include <filesystem>
 
 #include "diagnostics/fail.h"
-#include "io/file_changes.h"
-#include "io/output_target.h"
+#include "io/hidden_names.h"
+#include "io/paths.h"
+#include "io/signals.h"
+#include "io/syncing.h"
 
 namespace graft::core {
 namespace {
@@ -24,17 +26,13 @@ int renameIfFree(const std::string& from, const std::string& to) {
   return ::link(from.c_str(), to.c_str()) == 0 && ::unlink(from.c_str()) == 0 ? 0 : errno;
 }
 
-void syncPath(const std::string& path) {
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (file) syncFile(file.get(), path);
-}
-
 int copyAcross(const std::string& from, const std::string& to) {
   if (fs::exists(fs::symlink_status(to))) return EEXIST;
   const HeldSignals held;
   const std::string folder(folderOf(to));
-  std::string hidden = folder + "/.graft-XXXXXX";
-  const Descriptor copy(::mkostemp(hidden.data(), O_CLOEXEC));
+  HiddenNames names;
+  const std::string hidden = names.next(folder, to);
+  const Descriptor copy(::open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!copy) return errno;
   std::error_code failure;
   fs::copy_file(from, hidden, fs::copy_options::overwrite_existing, failure);
@@ -45,7 +43,7 @@ int copyAcross(const std::string& from, const std::string& to) {
     ::unlink(hidden.c_str());
     return error;
   }
-  syncPath(folder);
+  syncFolders({folder});
   return ::unlink(from.c_str()) == 0 ? 0 : errno;
 }
 

@@ -83,8 +83,10 @@ bool rehearse(const JobRun& run, RehearsedStep& step) {
   const std::vector<std::string> targets = appendedPaths(task);
   if (run.journal.active() && !targets.empty()) step.keys = keysOf(task, files);
   for (const std::string& target : targets) {
-    const auto isThere = [&](const std::string& key) { return run.journal.hasAppended(absolutePath(target), key); };
-    if (std::any_of(step.keys.begin(), step.keys.end(), isThere)) return false;
+    const std::string absolute = absolutePath(target);
+    for (const std::string& key : step.keys) {
+      if (run.journal.hasAppended(absolute, key) || run.journal.hasLostTrackOf(absolute, key)) return false;
+    }
   }
   task.options.settings.threads = 1;
   step.report = runTask(task, files, step.store, step.map);
@@ -141,10 +143,11 @@ class Changes {
 // False if it fails, which changes nothing.
 bool commitFiles(JobRun& run, const std::vector<Turn>& turns) {
   try {
-    JobStore store(run.journal, run.unread);
+    JobStore store(run.journal, run.known);
     std::map<std::string, Sink*> appended;
     for (const Turn& turn : turns) {
       for (const RehearsedStep& step : turn) {
+        for (const TaskInput& input : step.task.inputs) run.known.read.insert(absolutePath(input.set.path));
         for (const MemoryStore::File& file : step.store.files) {
           std::string_view bytes = file.bytes;
           if (!file.appendedBy) {
@@ -212,9 +215,9 @@ std::size_t runTurnsTogether(JobRun& run, const JobStep& loop, const Variables& 
   for (std::size_t i = 0; i < turns.size(); ++i) {
     for (const RehearsedStep& step : turns[i]) {
       if (step.task.step->kind == StepOfJob::Kind::Move) {
-        run.move(step.task);
+        run.move(step.task, /*turnIsWritten=*/true);
       } else {
-        for (const TaskInput& input : step.task.inputs) run.unread.erase(absolutePath(input.set.path));
+        for (const TaskInput& input : step.task.inputs) run.markRead(input.set.path);
         run.record(step.task, step.report);
       }
     }

@@ -7,11 +7,12 @@
 
 #include <catch2/catch.hpp>
 #include <csignal>
+#include <fstream>
 #include <thread>
 
 #include "io/descriptors.h"
-#include "io/file_changes.h"
 #include "io/folder.h"
+#include "io/spare_copies.h"
 
 namespace graft::core {
 namespace {
@@ -24,10 +25,10 @@ std::unique_ptr<Sink> headerIfNew(Input* existing, Sink& file) {
   return nullptr;
 }
 
-void append(const std::string& path, std::string_view rows) {
+void append(const std::string& path, std::string_view rows, SpareCopies* spares = nullptr) {
   OutputFiles files;
   files.append(path, headerIfNew).write(rows);
-  files.commit();
+  files.commit(spares);
 }
 
 // The wait status of a process that does this.
@@ -141,13 +142,14 @@ TEST_CASE("A signal during a commit waits for its end") {
 TEST_CASE("Appends at the same time lose nothing and write one header") {
   const Folder folder;
   const std::string name = GENERATE("new/log", "log.gz");
-  // The file grows past the size from which it is added to in place.
+  // The file grows past the size from which a spare copy is kept.
   const std::string row = std::string(4999, 'x') + '\n';
   {
     std::vector<std::jthread> threads(4);
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
-        for (int i = 0; i < 8; ++i) append(folder / name, row);
+        SpareCopies spares;
+        for (int i = 0; i < 8; ++i) append(folder / name, row, &spares);
       });
     }
   }
@@ -156,28 +158,54 @@ TEST_CASE("Appends at the same time lose nothing and write one header") {
   CHECK(readAll(*fileInput(folder / name)->open()) == expected);
 }
 
-TEST_CASE("The next append takes off what a killed one left") {
+TEST_CASE("A spare copy is used only while nothing else has touched it or its file") {
   const Folder folder;
-  const std::string log(100'000, 'x');
+  std::string log(100'000, 'x');
   folder.write("log", log);
-  const int status = inChild([&] {
-    Spool rows;
-    rows.write("torn row\n");
-    FileChanges changes;
-    if (changes.appendInPlace(folder / "log", "log", rows)) ::kill(::getpid(), SIGKILL);
+  std::string names = "log";
+  {
+    SpareCopies spares;
+    append(folder / "log", "a", &spares);
+    log += "a";
+    SECTION("another run appends") {
+      append(folder / "log", "other");
+      log += "other";
+    }
+    SECTION("the file is rewritten") {
+      log = std::string(100'002, 'y');
+      folder.write("log", log);
+    }
+    SECTION("somebody keeps a link to it") {
+      fs::create_hard_link(folder / "log", folder / "backup");
+      names = "backup log";
+    }
+    SECTION("its permissions change") { fs::permissions(folder / "log", fs::perms(0600)); }
+    const fs::perms permissions = fs::status(folder / "log").permissions();
+    for (const char* row : {"b", "c", "d"}) {
+      append(folder / "log", row, &spares);
+      CHECK(fs::status(folder / "log").permissions() == permissions);
+    }
+  }
+  CHECK(folder.read("log") == log + "bcd");
+  CHECK(folder.names() == names);
+  if (names != "log") CHECK(folder.read("backup") == log);
+}
+
+TEST_CASE("Hidden files are removed once their owner has died, and not before") {
+  const Folder folder;
+  folder.write(".graft-notes", "the user's");
+  HiddenNames living;
+  const std::string kept = living.next(folder / ".", "");
+  std::ofstream(kept) << "kept";
+  const std::string before = folder.names();
+  inChild([&] {
+    HiddenNames dying;
+    std::ofstream(dying.next(folder / ".", "")) << "left";
+    ::kill(::getpid(), SIGKILL);
   });
-  // Without extended attributes nothing is appended in place.
-  if (WIFSIGNALED(status)) fs::resize_file(folder / "log", log.size() + 4);
-  SECTION("if the file is as it was left") {
-    append(folder / "log", "row\n");
-    CHECK(folder.read("log") == log + "row\n");
-  }
-  SECTION("but not if it was rewritten") {
-    const std::string other(log.size() + 4, 'y');
-    folder.write("log", other);
-    append(folder / "log", "row\n");
-    CHECK(folder.read("log") == other + "row\n");
-  }
+  CHECK(folder.names() != before);
+  append(folder / "log", "row");
+  CHECK(folder.names() == before + " log");
 }
 
 TEST_CASE("A closed pipe has an error of its own") {
