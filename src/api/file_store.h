@@ -33,7 +33,7 @@ class DiskStore : public FileStore {
   }
   void commit() { files_.commit(); }
 
- protected:
+ private:
   OutputFiles files_;
 };
 

@@ -102,8 +102,10 @@ class PipeInput : public NamedInput {
     std::unique_ptr<Source> source = prefixedSource(std::move(start), std::move(reader));
     return packed ? gunzip(std::move(source), name()) : std::move(source);
   }
-  void release() override { allowOpens(1); }
-  void releaseNow() override { allowOpens(0); }
+  void release() override {
+    const std::lock_guard lock(mutex_);
+    opensLeft_ = std::min<std::uint64_t>(opensLeft_, 1);
+  }
   std::shared_ptr<const Seekable> seekable() override {
     if (!whole_) whole_ = spoolWhole(*open());
     return whole_;
@@ -118,11 +120,6 @@ class PipeInput : public NamedInput {
     if (opensLeft_ > 0) --opensLeft_;
     ++readers_;
     return {this, [](PipeInput* input) { --input->readers_; }};
-  }
-
-  void allowOpens(std::uint64_t count) {
-    const std::lock_guard lock(mutex_);
-    opensLeft_ = std::min(opensLeft_, count);
   }
 
   std::size_t readAt(std::uint64_t offset, char* into, std::size_t size) {
@@ -187,9 +184,6 @@ class FileInput : public NamedInput {
   void release() override {
     released_ = true;
     if (pipe_) pipe_->release();
-  }
-  void releaseNow() override {
-    if (pipe_) pipe_->releaseNow();
   }
   std::shared_ptr<const Seekable> seekable() override {
     std::shared_ptr<const Seekable> file = openStored();

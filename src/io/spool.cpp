@@ -66,15 +66,15 @@ std::size_t Spool::readAt(std::uint64_t offset, char* into, std::size_t size) co
   return done + tail_.view().copy(into + done, size - done, offset + done - fileBytes_);
 }
 
-void Spool::copyTo(Sink& sink, std::uint64_t offset) const {
+void Spool::copyTo(Sink& sink) const {
   Buffer block;
-  while (offset < fileBytes_) {
+  for (std::uint64_t offset = 0; offset < fileBytes_;) {
     char* bytes = block.room(kSpoolBlock);
     const std::size_t count = readAt(offset, bytes, std::min<std::uint64_t>(kSpoolBlock, fileBytes_ - offset));
     sink.write({bytes, count});
     offset += count;
   }
-  if (offset < size()) sink.write(tail_.view().substr(offset - fileBytes_));
+  if (!tail_.empty()) sink.write(tail_.view());
 }
 
 void Spool::clear() {

@@ -25,8 +25,7 @@ class Spool : public Sink, public Seekable {
   void write(std::string_view bytes) override;
   std::uint64_t size() const override { return fileBytes_ + tail_.size(); }
   std::size_t readAt(std::uint64_t offset, char* into, std::size_t size) const override;
-  // Writes everything from `offset` on.
-  void copyTo(Sink& sink, std::uint64_t offset = 0) const;
+  void copyTo(Sink& sink) const;
   void clear();
 
  private:

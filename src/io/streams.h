@@ -43,8 +43,6 @@ class Input {
   virtual std::unique_ptr<Source> open() = 0;
   // Promises that the next open is the last.
   virtual void release() {}
-  // Promises that there is no further open. The Sources that are open go on working.
-  virtual void releaseNow() {}
   // For formats that need to jump about. A pipe or gzip is spooled whole.
   virtual std::shared_ptr<const Seekable> seekable() = 0;
   // The stored size if it is known, and how much of it the latest Source has read: for a progress bar.
@@ -63,6 +61,11 @@ std::size_t readFully(Source& source, char* into, std::size_t size);
 std::string readAll(Source& source);
 // Gives `start` and then the rest: a way to put back bytes that were read to see what kind of input it is.
 std::unique_ptr<Source> prefixedSource(std::string start, std::unique_ptr<Source> rest);
+
+class NullSink : public Sink {
+ public:
+  void write(std::string_view /*bytes*/) override {}
+};
 
 // Appends to a string that outlives it.
 class StringSink : public Sink {

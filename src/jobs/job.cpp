@@ -158,11 +158,13 @@ JobReport Job::run(const JobOptions& options) const {
   core::Variables variables = core::parameterValues(*state_, options.parameters);
   core::Journal journal =
       state_->needsJournal ? core::Journal(core::journalPath(path, core::workOf(*state_, variables))) : core::Journal();
-  core::JobRun run(*state_, options, journal);
-  core::runSteps(run, state_->steps, variables);
-  journal.clear();
   JobReport report;
-  core::collectReports(state_->steps, run, report);
+  {  // Its spare copies go before the journal, which leads the next run to any that are left.
+    core::JobRun run(*state_, options, journal);
+    core::runSteps(run, state_->steps, variables);
+    core::collectReports(state_->steps, run, report);
+  }
+  journal.clear();
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   return report;
 }

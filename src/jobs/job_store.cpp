@@ -72,6 +72,7 @@ Sink& JobStore::append(const std::string& path, std::shared_ptr<const WritePlan>
 
 void JobStore::commit() {
   files_.commit(&known_.spares);
+  committed = true;
   for (const std::string& path : appended_) journal_.noteAppended(path);
   for (const std::string& path : replaced_) {
     known_.unread.insert(path);

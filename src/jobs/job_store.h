@@ -32,19 +32,16 @@ class JobStore : public FileStore {
   // other goes nowhere.
   std::map<std::string, std::vector<std::string>> keys;
   bool appendsOnly = false;  // whole files go nowhere too
+  bool committed = false;    // the files have changed, even if commit then failed to note that
 
  private:
-  class Nowhere : public Sink {
-    void write(std::string_view /*bytes*/) override {}
-  };
-
   void claim(const std::string& path);
 
   Journal& journal_;
   JobFiles& known_;
   std::vector<std::string> appended_;
   std::vector<std::string> replaced_;
-  Nowhere nowhere_;
+  NullSink nowhere_;
   OutputFiles files_;
 };
 

@@ -140,10 +140,10 @@ class Changes {
   std::map<std::string, std::string> paths_;
 };
 
-// False if it fails, which changes nothing.
+// False if it fails and has changed nothing.
 bool commitFiles(JobRun& run, const std::vector<Turn>& turns) {
+  JobStore store(run.journal, run.known);
   try {
-    JobStore store(run.journal, run.known);
     std::map<std::string, Sink*> appended;
     for (const Turn& turn : turns) {
       for (const RehearsedStep& step : turn) {
@@ -165,6 +165,7 @@ bool commitFiles(JobRun& run, const std::vector<Turn>& turns) {
     }
     store.commit();
   } catch (const Error&) {
+    if (store.committed) throw;
     return false;
   }
   return true;

@@ -11,7 +11,7 @@ bool ExpressionChecker::mayExpand(Span call, std::size_t depth) {
   constexpr std::size_t kMostTerms = 1'000'000;
   if (depth < kDeepest && program_.terms.size() + program_.bodies.size() < kMostTerms) return true;
   if (depth < kDeepest) {
-    mistakes_.add(call, "the map is too large once its functions and blocks are spelled out");
+    mistakes_.add(call, "the map has more than 1,000,000 terms once its functions and blocks are spelled out");
   } else {
     mistakes_.add(call, fmt::format("calls are nested more than {} deep here", kDeepest),
                   "a block may call itself only from inside an output element that one statement alone fills");

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "diagnostics/limits.h"
 #include "maps/statement_checker.h"
 #include "structures/node.h"
 
@@ -241,6 +242,7 @@ const Term* StatementChecker::finishBody(Draft& draft) {
     body.readsData = body.readsData || std::any_of(each.productions.begin(), each.productions.end(), reads);
     const bool mapped = !each.productions.empty() && each.productions[0].span.source != nullptr;
     if (mapped || each.element->content->nullable || each.element->min == 0) continue;
+    if (program_.warnings.size() >= limits::kMistakes) continue;
     const Span place = draft.children.empty() ? draft.element->span : draft.children[0].contributions[0].span;
     Diagnostic warning =
         diagnosticAt(place, "nothing maps `" + each.element->name + "`, which `" + draft.element->name + "` requires");

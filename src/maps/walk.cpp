@@ -66,7 +66,8 @@ void Walker::source(const Term& source, const Equalities& equalities) {
 void Walker::loop(const Loop& loop) {
   source(*loop.source, loop.equalities);
   visitClauses(
-      loop, [&](const Term& clause) { term(clause); }, [&](const Join& join) { source(*join.source, join.equalities); });
+      loop, [&](const Term& clause) { term(clause); },
+      [&](const Join& join) { source(*join.source, join.equalities); });
 }
 
 void Walker::occurrence(const Production& production) {

@@ -4,6 +4,7 @@
 
 #include "diagnostics/fail.h"
 #include "runtime/observations.h"
+#include "runtime/tally.h"
 
 namespace graft::core {
 namespace {

@@ -96,6 +96,11 @@ bool BatchStream::next(Batch& batch, OpenElements* open) {
   return true;
 }
 
+bool BatchStream::next(Reader::Lease& work) {
+  if (!work) work = reader_->lease();
+  return next(work->batch);
+}
+
 void BatchStream::gatherContext(const Batch& batch) {
   if (!scout_) scout_ = reader_->lease();
   scout_->arena.reset();

@@ -34,6 +34,8 @@ class BatchStream {
               const RecordTree* records = nullptr, std::pmr::memory_resource* memory = nullptr);
 
   bool next(Batch& batch, OpenElements* open = nullptr);
+  // The same into a workspace, which is leased if there is none yet.
+  bool next(Reader::Lease& work);
   bool cutShort() const { return cutShort_; }
 
  private:

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tuple>
+#include <chrono>
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
@@ -14,6 +14,13 @@ void throwIfCancelled(const std::atomic<bool>* cancel) {
   if (cancel != nullptr && cancel->load(std::memory_order_relaxed)) {
     throw Error(Fault::Cancelled, Diagnostic{.message = "the run was cancelled"});
   }
+}
+
+Value currentInstant() {
+  const auto since = std::chrono::system_clock::now().time_since_epoch();
+  const Moment now{
+      .seconds = std::chrono::duration_cast<std::chrono::seconds>(since).count(), .offset = 0, .zulu = true};
+  return Value::ofMoment(Value::Kind::DateTime, now);
 }
 
 bool RunData::hasPackedRows() const {
@@ -73,31 +80,6 @@ CallFrame::CallFrame(Context& context, Slot first, Slot end) : context_(context)
 CallFrame::~CallFrame() {
   std::copy_n(saved_, count_, context_.locals.begin() + first_);
   --context_.depth;
-}
-
-Diagnostic describeSecond(const Node& second, const Place& first) {
-  Diagnostic diagnostic{
-      .message = fmt::format("`{}` occurs a second time, but the structure allows it once; the first is at {}",
-                             second.element->name, toString(first)),
-      .hint = "if it may repeat, give it `0..*` in the input structure and loop over it"};
-  if (second.kind == NodeKind::Text) diagnostic.value = second.text();
-  placeAt(diagnostic, second);
-  return diagnostic;
-}
-
-void failSecond(const Node& second, const Place& first) { throw Error(Fault::Data, describeSecond(second, first)); }
-
-Diagnostic describeBroken(const Node& node) {
-  Diagnostic diagnostic{.message = std::string(node.text())};
-  placeAt(diagnostic, node);
-  return diagnostic;
-}
-
-void failBroken(const Node& node) { throw Error(Fault::Data, describeBroken(node)); }
-
-bool precedes(const Node& first, const Node& second) {
-  if (first.resumed != second.resumed) return first.resumed;
-  return std::tie(first.part, first.line, first.column) < std::tie(second.part, second.line, second.column);
 }
 
 }  // namespace graft::core

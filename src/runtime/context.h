@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -32,14 +33,24 @@ struct List {
 
 // The indexes that threads share, over data that lasts as long as this does.
 struct SharedIndexes {
+  struct Entry {
+    std::recursive_mutex mutex;
+    std::optional<std::shared_ptr<const Index>> index;
+  };
+
+  Entry& entryFor(const std::string& identity) {
+    const std::lock_guard lock(mutex);
+    return byIdentity[identity];
+  }
+
   std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
-  std::recursive_mutex mutex;  // making one index may need another
-  std::map<std::string, std::shared_ptr<const Index>> byIdentity;
+  std::mutex mutex;  // for the map alone: making one index may start a pass whose threads need another
+  std::map<std::string, Entry> byIdentity;
 };
 
 // The input's elements outside the records, or a lookup's.
 struct HeldRoots {
-  std::vector<const Node*> roots;  // by Document::number
+  std::vector<const Node*> roots;         // by Document::number
   std::vector<const PackedRows*> packed;  // what their trees lack; none of them is empty
   mutable SharedIndexes indexes;
 };
@@ -76,6 +87,7 @@ struct RunData {
   bool hasPackedRows() const;
 };
 
+Value currentInstant();
 void throwIfCancelled(const std::atomic<bool>* cancel);
 
 // What one thread remembers at one aggregate or join.
@@ -100,7 +112,8 @@ struct Context : Evaluation {
   void tick() {
     if (++ticks % 4096 == 0) throwIfCancelled(run.cancel);
   }
-  // Takes back what the arena has given since `mark`. If the node last read may be among that, `place` stands in for it.
+  // Takes back what the arena has given since `mark`. If the node last read may be among that, `place` stands in for
+  // it.
   void rewind(Arena::Mark mark, const Node* place) {
     if (lastRead != nullptr && lastRead->fetched) lastRead = place;
     arena->rewind(mark);
@@ -176,14 +189,5 @@ class CallFrame {
   Slot count_;
   Value* saved_;
 };
-
-// The error of a second occurrence of a single element.
-Diagnostic describeSecond(const Node& second, const Place& first);
-[[noreturn]] void failSecond(const Node& second, const Place& first);
-// The error that a Broken node holds.
-Diagnostic describeBroken(const Node& node);
-[[noreturn]] void failBroken(const Node& node);
-// Whether the first comes before the second in their document.
-bool precedes(const Node& first, const Node& second);
 
 }  // namespace graft::core

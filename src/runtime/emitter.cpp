@@ -7,6 +7,7 @@
 #include "diagnostics/fail.h"
 #include "maps/scope.h"
 #include "runtime/loops.h"
+#include "runtime/node_checks.h"
 #include "structures/element_values.h"
 #include "structures/validation.h"
 

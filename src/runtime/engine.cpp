@@ -1,5 +1,3 @@
-#include <chrono>
-
 #include "diagnostics/fail.h"
 #include "runtime/at_once.h"
 #include "runtime/documents.h"
@@ -8,23 +6,8 @@
 namespace graft::core {
 namespace {
 
-Value currentInstant() {
-  const auto since = std::chrono::system_clock::now().time_since_epoch();
-  const Moment now{
-      .seconds = std::chrono::duration_cast<std::chrono::seconds>(since).count(), .offset = 0, .zulu = true};
-  return Value::ofMoment(Value::Kind::DateTime, now);
-}
-
 void setParameters(const Code& code, const std::map<std::string, std::string>& given, RunData& data, Arena& arena) {
   const std::vector<MapParameter>& parameters = code.program.parameters;
-  for (const auto& entry : given) {
-    const auto named = [&](const MapParameter& each) { return each.name == entry.first; };
-    if (std::any_of(parameters.begin(), parameters.end(), named)) continue;
-    std::vector<std::string> names;
-    names.reserve(parameters.size());
-    for (const MapParameter& each : parameters) names.push_back(each.name);
-    failUsage("the map has no parameter `" + entry.first + "`", suggestName(entry.first, names));
-  }
   data.parameters.resize(parameters.size());
   if (parameters.empty()) return;
   Context context = code.makeContext(data, arena);
@@ -206,36 +189,6 @@ std::vector<FilePart> Engine::split(const FormattedInput& input, std::uint64_t p
     parts.back().closing = batch.closing;
   }
   return parts;
-}
-
-struct Formula::State {
-  explicit State(std::shared_ptr<const Program> checked) : program(std::move(checked)), code(*program, false) {}
-
-  std::shared_ptr<const Program> program;
-  Code code;
-};
-
-Formula::Formula(const Expr& expression, const std::vector<std::string>& variables, const Registry& functions) {
-  Mistakes mistakes;
-  std::shared_ptr<const Program> program = checkFormula(expression, variables, functions, mistakes);
-  mistakes.raise();
-  state_ = std::make_unique<State>(std::move(program));
-}
-
-Formula::~Formula() = default;
-
-std::vector<std::string> Formula::evaluate(const std::vector<std::string>& values) const {
-  RunData data;
-  data.now = currentInstant();
-  for (const std::string& value : values) data.parameters.push_back(Value::ofText(value));
-  Arena arena;
-  Context context = state_->code.makeContext(data, arena);
-  std::vector<std::string> texts;
-  state_->code[state_->program->root.value].each(context, [&](const Value& value) {
-    texts.push_back(toText(value));
-    return true;
-  });
-  return texts;
 }
 
 }  // namespace graft::core

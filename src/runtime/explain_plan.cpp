@@ -25,10 +25,8 @@ std::string orderedClauses(const Loop& loop) {
   const auto add = [&](bool present, const char* clause) {
     if (present) text += (text.empty() ? "" : ", ") + std::string(clause);
   };
-  add(std::any_of(loop.joins.begin(), loop.joins.end(), [](const Join& join) { return join.kind == JoinKind::Full; }),
-      "`full join`");
-  add(std::any_of(loop.otherwise.begin(), loop.otherwise.end(), [](const Loop* each) { return needsOrder(*each); }),
-      "`otherwise`");
+  add(hasFullJoin(loop), "`full join`");
+  add(followsOrderedLoop(loop), "`otherwise`");
   add(!loop.carries.empty(), "`carry`");
   add(!loop.groupBy.empty(), loop.adjacent ? "`group adjacent by`" : "`group by`");
   add(!loop.distinctBy.empty(), "`distinct by`");

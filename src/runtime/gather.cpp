@@ -1,6 +1,7 @@
 #include "runtime/gather.h"
 
 #include "io/pipeline.h"
+#include "runtime/node_checks.h"
 
 namespace graft::core {
 namespace {
@@ -55,8 +56,7 @@ std::unique_ptr<HeldTree> Gathering::read(const FormattedInput& input, Document&
   const auto take = [&](std::size_t number) {
     throwIfCancelled(settings.cancel);
     Lane& lane = lanes[number];
-    if (!lane.work) lane.work = reader->lease();
-    if (!stream.next(lane.work->batch)) return false;
+    if (!stream.next(lane.work)) return false;
     bytes += lane.work->batch.text.size();
     lane.packs = bytes > std::min(kMostUnpacked, budget / kNodeGrowth / 4);
     return true;

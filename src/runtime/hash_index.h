@@ -1,4 +1,5 @@
-// Finds records that lie in a Spool by the hashes of their keys. It is built once, in order, so it works as well on disk.
+// Finds records that lie in a Spool by the hashes of their keys. It is built once, in order, so it works as well on
+// disk.
 #pragma once
 
 #include <cstdint>

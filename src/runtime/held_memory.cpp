@@ -16,6 +16,8 @@
 #include <vector>
 
 #include "diagnostics/fail.h"
+#include "io/descriptors.h"
+#include "io/signals.h"
 #include "io/spool.h"
 
 namespace graft::core {
@@ -49,8 +51,10 @@ std::size_t memoryBudget(std::size_t wanted) {
 
 class HeldMemory::Overflow {
  public:
-  explicit Overflow(std::size_t residentBytes)
-      : file_(openTemporaryFile()), trimmer_([this, residentBytes] { keepResidentBelow(residentBytes); }) {}
+  explicit Overflow(std::size_t residentBytes) : file_(openTemporaryFile()) {
+    const HeldSignals inherited;  // a lookup's thread is still there during a commit, which no signal may cut short
+    trimmer_ = std::thread([this, residentBytes] { keepResidentBelow(residentBytes); });
+  }
 
   ~Overflow() {
     {
@@ -60,7 +64,6 @@ class HeldMemory::Overflow {
     stop_.notify_one();
     trimmer_.join();
     for (const Slab& slab : slabs_) munmap(slab.begin, slab.size);
-    close(file_);
   }
 
   void* allocate(std::size_t bytes) {
@@ -71,10 +74,10 @@ class HeldMemory::Overflow {
     if (slabs_.empty() || slabs_.back().size - slabUsed_ < bytes) {
       const std::size_t size = std::max(bytes, kSlab);
       // Reserved now, since a full disk would otherwise be a SIGBUS at some later store.
-      if (const int error = posix_fallocate(file_, fileSize_, static_cast<off_t>(size))) {
+      if (const int error = posix_fallocate(file_.get(), fileSize_, static_cast<off_t>(size))) {
         failFile("a temporary file", "make room for held data", error);
       }
-      void* begin = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file_, fileSize_);
+      void* begin = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), fileSize_);
       if (begin == MAP_FAILED)
         failFile("a temporary file", "map held data", errno);  // NOLINT(performance-no-int-to-ptr)
       madvise(begin, size, MADV_RANDOM);
@@ -109,20 +112,24 @@ class HeldMemory::Overflow {
     return pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   }
 
+  // It looks less and less often while nothing changes, since a lookup may lie idle for days.
   void keepResidentBelow(std::size_t allowed) {
-    const int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    std::size_t floor = residentFileBytes(statm);
+    constexpr std::chrono::microseconds kShortest(250);
+    constexpr std::chrono::microseconds kLongest(100'000);
+    const Descriptor statm(open("/proc/self/statm", O_RDONLY | O_CLOEXEC));
+    std::size_t resident = residentFileBytes(statm.get());
+    std::size_t floor = resident;
     std::unique_lock lock(mutex_);
-    while (!stop_.wait_for(lock, std::chrono::microseconds(250), [&] { return stopping_; })) {
-      const std::size_t resident = residentFileBytes(statm);
+    for (auto pause = kShortest; !stop_.wait_for(lock, pause, [&] { return stopping_; });) {
+      const std::size_t before = std::exchange(resident, residentFileBytes(statm.get()));
+      pause = resident == before ? std::min(pause + pause / 64, kLongest) : kShortest;
       floor = std::min(floor, resident);
       if (resident < floor + allowed) continue;
       for (const Slab& slab : slabs_) madvise(slab.begin, slab.size, MADV_DONTNEED);
     }
-    close(statm);
   }
 
-  int file_;
+  Descriptor file_;
   off_t fileSize_ = 0;
   std::vector<Slab> slabs_;
   std::size_t slabUsed_ = 0;

@@ -1,5 +1,6 @@
 // Memory for what a run holds. Past its budget, large blocks come from a temporary file that is mapped in, and whose
-// pages are let go whenever too many are resident. So tables and trees outgrow memory with no second implementation.
+// pages are let go whenever too many are resident. That is slow, and the last resort of what cannot be packed or
+// sorted.
 #pragma once
 
 #include <cstddef>

@@ -66,6 +66,7 @@ void Lane::produce(Output& output) {
   const Feed& feed = output.state->feed;
   if (feed.production != nullptr) {
     output.count += output.emitter->turn(*feed.production, *feed.path.back()) ? 1 : 0;
+    if (!inUnit_) output.relieve();
     return;
   }
   attempt_.code[feed.value].each(context_, [&](const Value& value) {
@@ -94,6 +95,7 @@ bool Lane::takeTurn(Output& output, const Node* record) {
   state.codec->pack(packed_, record, context_, scratch_);
   appendBytes(output.held, key.view());
   appendBytes(output.held, packed_.view());
+  if (!inUnit_) output.relieve();
   return true;
 }
 
@@ -108,9 +110,24 @@ void Lane::describe(Error& error, Output& output) {
   }
 }
 
+// An aggregate's error is raised if and when its result is used, unless a record is rejected for it.
+bool Lane::keepsErrors(const Output& output) const {
+  return output.state->feed.production == nullptr && (attempt_.rejections == nullptr || output.state->feed.tried);
+}
+
+void Lane::keepError(Output& output, Callback<void()> work) {
+  try {
+    work();
+  } catch (Error& error) {
+    describe(error, output);
+    if (error.fault != Fault::Data || !keepsErrors(output)) throw;
+    output.error = std::move(error);
+  }
+}
+
 void Lane::mapRecord(Output& output, const Node& record) {
   FeedState& state = *output.state;
-  const bool keepsError = state.feed.production == nullptr && (attempt_.rejections == nullptr || state.feed.tried);
+  const bool keepsError = keepsErrors(output);
   if (state.loop.turns >= state.loop.limit || (keepsError && (output.error || state.satisfied))) return;
   context_.lastRead = context_.record = &record;
   const auto turn = [&] { return takeTurn(output, &record); };
@@ -127,13 +144,7 @@ void Lane::mapRecord(Output& output, const Node& record) {
   if (!keepsError) {
     admit();  // visitRecord describes its errors: to catch and throw again here would double the cost of a reject
   } else {
-    try {
-      admit();
-    } catch (Error& error) {
-      if (error.fault != Fault::Data) throw;
-      describe(error, output);
-      output.error = std::move(error);
-    }
+    keepError(output, admit);
   }
   mapping_ = nullptr;
   if (!keepsValues(state)) context_.rewind(scratch, &record);
@@ -142,19 +153,16 @@ void Lane::mapRecord(Output& output, const Node& record) {
 void Lane::mapUnmatched(Output& output, Callback<void()> passOn) {
   constexpr std::size_t kTurnsAtOnce = 1024;
   startWork();
-  if (attempt_.rejections != nullptr) context_.blame = this;
+  FeedState& state = *output.state;
+  if (state.satisfied) return;
+  if (attempt_.rejections != nullptr && !state.feed.tried) context_.blame = this;
   std::size_t turns = 0;
   const auto turn = [&] {
     const bool goesOn = takeTurn(output, nullptr);
     if (++turns % kTurnsAtOnce == 0) passOn();
-    return goesOn;
+    return goesOn && !state.satisfied;
   };
-  try {
-    output.loop->admitUnmatched(context_, output.state->loop, turn, keepsValues(*output.state));
-  } catch (Error& error) {
-    describe(error, output);
-    throw;
-  }
+  keepError(output, [&] { output.loop->admitUnmatched(context_, state.loop, turn, keepsValues(state)); });
   passOn();
 }
 
@@ -212,9 +220,8 @@ void Lane::mapRows(Output& output) {
 
 void Lane::deliver(Output& output) {
   FeedState& state = *output.state;
-  if (output.writer && !output.writer->out.empty()) {
-    state.sink->write(output.writer->out.view());
-    output.writer->out.clear();
+  if (output.writer) {
+    output.writtenEarlier.drain(output.writer->out, [&](std::string_view bytes) { state.sink->write(bytes); });
   }
   state.count += std::exchange(output.count, 0);
   try {

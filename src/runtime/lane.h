@@ -6,6 +6,7 @@
 #include <exception>
 
 #include "runtime/attempt.h"
+#include "runtime/backlog.h"
 
 namespace graft::core {
 
@@ -21,6 +22,18 @@ class Lane final : private Blame {
     std::vector<Value> values;
     Buffer held;
     std::optional<Error> error;
+    // A join can make a batch's output any number of times its size.
+    Backlog writtenEarlier;
+    Backlog heldEarlier;
+
+    // Only where no mark in the output is still to be gone back to.
+    void relieve() {
+      if (writer) writtenEarlier.relieve(writer->out);
+      heldEarlier.relieve(held);
+    }
+    void passOnTurns() {
+      heldEarlier.drain(held, [this](std::string_view turns) { state->holder->addTurns(turns); });
+    }
   };
 
   Lane(Attempt& attempt, const std::vector<FeedState*>& feeds);
@@ -60,6 +73,8 @@ class Lane final : private Blame {
   void mapRecord(Output& output, const Node& record);
   void mapRow(Output& output, const char* row, std::int64_t index);
   void describe(Error& error, Output& output);
+  bool keepsErrors(const Output& output) const;
+  void keepError(Output& output, Callback<void()> work);
 
   void violation(const Node& node, Diagnostic diagnostic);
   void rejectNow(const Node& record, Diagnostic diagnostic);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "runtime/lane.h"
+#include "runtime/node_checks.h"
 #include "structures/element_values.h"
 
 namespace graft::core {
@@ -99,8 +100,9 @@ Node* Lane::mirrored(const Output& output) const {
 }
 
 void Lane::visit(const RecordTree& tree, Node& node) {
-  if (tree.unit && !inUnit_ && attempt_.rejections != nullptr) return visitUnit(tree, node);
-  visitRecord(tree, node);
+  if (!tree.unit || inUnit_ || attempt_.rejections == nullptr) return visitRecord(tree, node);
+  visitUnit(tree, node);
+  for (Output& output : outputs) output.relieve();
 }
 
 void Lane::takeBackWritten() {

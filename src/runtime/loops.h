@@ -10,6 +10,9 @@
 
 namespace graft::core {
 
+bool hasFullJoin(const Loop& loop);
+// Whether its `otherwise` looks back on a loop that needs order.
+bool followsOrderedLoop(const Loop& loop);
 // Whether what happens to an item depends on those before it, ahead of any grouping or sorting.
 bool needsOrder(const Loop& loop);
 // Whether turns are set aside, to be grouped or sorted.
@@ -23,7 +26,7 @@ struct LoopState {
   std::vector<std::string> carriedText;
   std::unique_ptr<KeySet> seen;     // by `distinct`
   std::unique_ptr<KeySet> matched;  // by full joins
-  std::vector<LoopState> earlier;     // of the loops that `otherwise` looks back on
+  std::vector<LoopState> earlier;   // of the loops that `otherwise` looks back on
 
   // Between batches: makes the carried values outlast theirs, and brings each set of keys below `budget`.
   void settle(std::size_t budget);

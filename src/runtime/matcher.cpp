@@ -42,6 +42,7 @@ Matcher::Matcher(const Term& source, Slot slot, const Term* condition, const Equ
   if (fixed_ && !needs.onRun && needs.lookups.size() == 1) lookup_ = needs.lookups[0];
   sourceLookup_ = source.shape.reaches[0]->lookup;
   way_ = wayOfCollection(source);
+  signature_ = signatureOfIndex(way_, slot, equalities, join);
 }
 
 bool Matcher::appendKey(Context& context, Buffer& out, const Expression* Key::*side) const {

@@ -71,7 +71,8 @@ class Matcher {
   bool keysAreOwn_ = false;  // they read nothing but the candidate, and so need no other shared index
   int lookup_ = -1;          // the lookup on which alone the index depends
   int sourceLookup_ = -1;
-  Way way_;  // if the source is a whole collection
+  Way way_;                // if the source is a whole collection
+  std::string signature_;  // the same for searches that can share an index; may be empty
   Inputs inputs_;
   std::size_t site_;
 };

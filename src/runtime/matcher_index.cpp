@@ -45,7 +45,7 @@ void Matcher::indexPackedRows(const Context& context, Index& index) const {
     std::vector<HashIndex::Entry> entries;
   };
   const PackedRows& rows = *index.rows;
-  HashIndex& byHash = index.rowsByHash.emplace(rows.budget / 4);
+  HashIndex& byHash = index.rowsByHash.emplace(rows.takeIndexBudget());
   const unsigned threads = keysAreOwn_ ? context.run.threads : 1;
   std::deque<Lane> lanes;
   while (lanes.size() < pipelineLanes(threads)) lanes.emplace_back(code_, context);
@@ -110,10 +110,10 @@ const Index* Matcher::index(Context& context) const {
     SharedIndexes& shared = lookup_ >= 0                                   ? run.lookups[lookup_]->indexes
                             : held != nullptr && !run.inputIndexes.empty() ? *run.inputIndexes[documentOf(*held).number]
                                                                            : run.input.indexes;
-    const std::lock_guard lock(shared.mutex);
-    const auto known = shared.byIdentity.find(site.identity);
-    site.index = known != shared.byIdentity.end() ? known->second : build(context, shared.memory);
-    shared.byIdentity.emplace(identity.view(), site.index);
+    SharedIndexes::Entry& entry = shared.entryFor(fixed_ && !signature_.empty() ? signature_ : site.identity);
+    const std::lock_guard lock(entry.mutex);
+    if (!entry.index) entry.index = build(context, shared.memory);
+    site.index = *entry.index;
   } else if (again) {  // a list that is searched only once is quicker scanned
     site.index = build(context, run.memory);
   } else {

@@ -2,6 +2,8 @@
 // a search finds is unpacked afresh. The first rows stay in their tree, so a small collection has none here.
 #pragma once
 
+#include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <vector>
 
@@ -20,7 +22,8 @@ class PackedRows {
     Buffer scratch;
   };
 
-  PackedRows(Way way, std::size_t budget) : way(std::move(way)), budget(budget), records_(budget / 3) {}
+  // `budget` is in bytes of memory, for the rows and their indexes.
+  PackedRows(Way way, std::size_t budget) : way(std::move(way)), budget_(budget), records_(budget / 3) {}
 
   // Takes the rows out of a batch's tree. Each lane can do so on its own thread.
   void takeOut(Node& root, const Projection& projection, Piece& piece, HeldTree& tree, std::size_t lane) const;
@@ -32,9 +35,10 @@ class PackedRows {
   // The nodes are in `arena`, with their text.
   const Node* fetch(const RecordSpool::Record& row, Arena& arena) const;
   const Node* fetch(std::uint64_t offset, std::size_t size, Arena& arena) const;
+  // The bytes of memory for one more index: half of those for the one before, so that all keep to the budget.
+  std::size_t takeIndexBudget() const { return budget_ / 4 >> std::min(indexes_++, 6U); }
 
   const Way way;
-  const std::size_t budget;  // in bytes of memory, for the rows and their indexes
 
  private:
   struct Parent {
@@ -44,6 +48,8 @@ class PackedRows {
 
   const Node* unpack(const RecordSpool::Record& row, Arena& arena) const;
 
+  std::size_t budget_;
+  mutable std::atomic<unsigned> indexes_ = 0;
   RecordSpool records_;
   std::vector<Parent> parents_;
 };

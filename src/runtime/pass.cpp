@@ -3,6 +3,7 @@
 
 #include "io/pipeline.h"
 #include "runtime/lane.h"
+#include "runtime/tally.h"
 
 namespace graft::core {
 namespace {
@@ -131,8 +132,7 @@ class Pass {
   void hold(Lane& lane, Lane::Output& output) const {
     std::optional<Holder>& holder = output.state->holder;
     if (!holder) return;
-    holder->addTurns(output.held.view());
-    output.held.clear();
+    output.passOnTurns();
     if (!holder->streams() || !holder->take(lane.rows, attempt_.request.settings.batchBytes)) return;
     lane.mapRows(output);
     lane.deliver(output);
@@ -169,8 +169,7 @@ class Pass {
       Lane::Output& output = last.outputs[feed];
       last.mapUnmatched(output, [&] {
         last.deliver(output);
-        if (state.holder) state.holder->addTurns(output.held.view());
-        output.held.clear();
+        output.passOnTurns();
         state.loop.settle(keyBudget_);
       });
       deliverRejections(last);

@@ -3,6 +3,7 @@
 
 #include "diagnostics/fail.h"
 #include "runtime/code.h"
+#include "runtime/node_checks.h"
 #include "structures/element_values.h"
 
 namespace graft::core {
@@ -29,6 +30,20 @@ bool sameData(const Node* left, const Node* right) {
     }
   }
   return left == right;
+}
+
+// The node's children of those elements that `wanted` picks, in document order.
+std::vector<const Node*> childrenInOrder(const Node& node, const std::vector<const Element*>& elements,
+                                         Callback<bool(const Element&)> wanted) {
+  std::vector<const Node*> children;
+  for (const Element* element : elements) {
+    if (!wanted(*element)) continue;
+    for (const Node* child = node.child(element->index); child != nullptr; child = child->next) {
+      children.push_back(child);
+    }
+  }
+  std::stable_sort(children.begin(), children.end(), [](const Node* a, const Node* b) { return precedes(*a, *b); });
+  return children;
 }
 
 struct Step {
@@ -147,13 +162,8 @@ class Path {
   }
 
   bool spreadInOrder(const Node& node, std::size_t at, Context& context, NodeVisitor visit) const {
-    std::vector<const Node*> children;
-    for (const Element* element : steps_[at].term->elements) {
-      if (!isChildOf(*element, *node.element->content)) continue;
-      for (const Node* child = node.child(element->index); child != nullptr; child = child->next)
-        children.push_back(child);
-    }
-    std::stable_sort(children.begin(), children.end(), [](const Node* a, const Node* b) { return precedes(*a, *b); });
+    const std::vector<const Node*> children = childrenInOrder(
+        node, steps_[at].term->elements, [&](const Element& each) { return isChildOf(each, *node.element->content); });
     return std::all_of(children.begin(), children.end(),
                        [&](const Node* child) { return spread(reached(child, context), at + 1, context, visit); });
   }
@@ -218,13 +228,8 @@ class Descendants final : public Expression {
   }
 
   bool below(const Node& node, Context& context, ValueVisitor visit) const {
-    std::vector<const Node*> children;
-    for (const Element* element : node.element->content->children) {
-      if (element->content->children.empty() && !wanted(element)) continue;
-      for (const Node* child = node.child(element->index); child != nullptr; child = child->next)
-        children.push_back(child);
-    }
-    std::stable_sort(children.begin(), children.end(), [](const Node* a, const Node* b) { return precedes(*a, *b); });
+    const auto mayLead = [&](const Element& each) { return !each.content->children.empty() || wanted(&each); };
+    const std::vector<const Node*> children = childrenInOrder(node, node.element->content->children, mayLead);
     return std::all_of(children.begin(), children.end(), [&](const Node* child) {
       reached(child, context);
       return (!wanted(child->element) || visit(Value::ofNode(child))) && below(*child, context, visit);

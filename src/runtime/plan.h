@@ -95,7 +95,11 @@ struct Plan {
 };
 
 std::unique_ptr<const Plan> makePlan(const Program& program, PlanKey key);
+// From the root down.
+std::vector<const Reach*> wayTo(const Reach* reach);
 
+// Works out what is read of the main input, once the feeds are known.
+void addReadings(const Program& program, Plan& plan);
 // What the whole map reads of a lookup.
 std::unique_ptr<Reading> lookupReading(const Program& program, std::size_t index);
 

@@ -1,7 +1,11 @@
 #include "runtime/searches.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
+
+#include "values/compare.h"
 
 namespace graft::core {
 namespace {
@@ -41,6 +45,25 @@ Way wayOfCollection(const Term& source) {
     way.insert(way.begin(), step->elements[0]);
   }
   return step->kind == Term::Kind::Root || step->kind == Term::Kind::Lookup ? way : Way();
+}
+
+std::string signatureOfIndex(const Way& way, Slot candidate, const Equalities& equalities, bool join) {
+  if (way.empty()) return {};
+  std::string signature = join ? "join" : "filter";
+  const auto add = [&](const std::vector<const Element*>& elements) {
+    for (const Element* element : elements) signature += fmt::format(" {}", fmt::ptr(element));
+  };
+  add(way);
+  for (std::size_t i = 0; i < equalities.keys.size(); ++i) {
+    const Term* step = equalities.keys[i];
+    signature += fmt::format(", {}", static_cast<int>(keyType(step->shape.type, equalities.probes[i]->shape.type)));
+    for (; step->kind == Term::Kind::Read || step->kind == Term::Kind::Child; step = step->operands[0]) {
+      signature += '/';
+      add(step->elements);
+    }
+    if (step->kind != Term::Kind::Local || step->slot != candidate) return {};
+  }
+  return signature;
 }
 
 std::vector<Way> findOnlySearched(const Program& program, int lookup, Callback<bool(const Term&)> isHeld) {

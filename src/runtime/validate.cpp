@@ -2,6 +2,7 @@
 
 #include "io/pipeline.h"
 #include "runtime/gather.h"
+#include "runtime/tally.h"
 
 namespace graft::core {
 namespace {
@@ -29,8 +30,7 @@ std::uint64_t validateInput(const Reading& reading, const FormattedInput& input,
   std::uint64_t records = 0;
   const auto take = [&](std::size_t number) {
     throwIfCancelled(settings.cancel);
-    if (!lanes[number].work) lanes[number].work = reader->lease();
-    return stream.next(lanes[number].work->batch);
+    return stream.next(lanes[number].work);
   };
   const auto work = [&](std::size_t number) {
     Lane& lane = lanes[number];

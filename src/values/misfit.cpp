@@ -96,6 +96,11 @@ Misfit dateMisfit(std::string_view text, Type type, const DatePattern* pattern) 
   if (pattern == nullptr) {
     static const DatePattern iso("y-M-d", "");
     const std::string_view day = text.substr(0, text.find_first_of("T "));
+    const std::size_t yearDigits = day.find_first_not_of("0123456789");
+    if (day.starts_with("0000-") ||
+        (yearDigits > 4 && yearDigits < 7 && std::count(day.begin(), day.end(), '-') == 2)) {
+      return {"is outside the years 1 to 9999"};
+    }
     if (iso.hasShape(day) && !iso.read(day)) return {"names a day that does not exist"};
     const std::string hint = patternHint(text);
     return {"is not " + withArticle(type), hint.empty() ? "without a pattern, the form is 2024-12-31T23:59:00" : hint};

@@ -19,6 +19,7 @@ class Disk:
         self.folder = folder
         self.contents = set()
         self.folders = set()
+        self.replaced = set()  # the folders in which a file's name may yet go back to its old content
         self.descriptors = {}
         self.journal = None
         self.placed = 0
@@ -31,6 +32,7 @@ class Disk:
         elif call.name in SYNCS:
             self.contents.discard(call.files()[0][1])
             self.folders.discard(call.files()[0][1])
+            self.replaced.discard(call.files()[0][1])
         elif call.name in RENAMES | LINKS:
             own = re.fullmatch(r"/proc/self/fd/(\d+)", paths[0])
             self.name(self.descriptors[own[1]] if own else paths[0], paths[1])
@@ -45,7 +47,7 @@ class Disk:
 
     def write(self, path):
         assert is_hidden(path), "an output is written under its own name"
-        assert path == self.journal or os.path.dirname(path) not in self.folders, "its old name may come back"
+        assert path == self.journal or os.path.dirname(path) not in self.replaced, "its old name may come back"
         self.contents.add(path)
 
     def name(self, old, new):
@@ -56,6 +58,7 @@ class Disk:
             return
         if is_hidden(old):
             self.placed += 1
+            self.replaced.add(os.path.dirname(new))
             assert self.journal not in self.contents, "an append is made before its note is safe"
         else:
             assert str(self.folder / "out") not in self.folders, "an input is moved before its rows are safe"

@@ -29,7 +29,7 @@ def test_size_of_a_value(graft):
 
 
 def test_calls_at_run_time(graft):
-    counting = "function Down($n) = If($n <= 0, 0, Down($n - 1) + 1)\n"
+    counting = "function Down($n) = IfThenElse($n <= 0, 0, Down($n - 1) + 1)\n"
     accepted(graft.mapping(value("Down(ToInteger(a))") + counting, ["a\n990\n"]))
     refused(graft.mapping(value("Down(ToInteger(a))") + counting, ["a\n1001\n"]), DATA, "more than 1000 deep")
 
@@ -42,7 +42,7 @@ def test_calls_that_are_spelled_out(graft):
     accepted(graft.mapping(chain(100, "{0}($x)"), ONE_ROW))
     refused(graft.mapping(chain(101, "{0}($x)")), DEFINITION, "more than 100 deep")
     doubling = chain(21, '{0}($x & "a") & {0}($x & "b")')
-    refused(graft.mapping(doubling, megabytes=1024), DEFINITION, "too large", "1,000,000")
+    refused(graft.mapping(doubling, megabytes=1024), DEFINITION, "1,000,000 terms")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_digits_and_years_that_are_read(graft, kind, good, bad, text):
 
 def test_digits_and_years_that_are_worked_out(graft):
     refused(graft.mapping(value("ToDecimal(a) + 1"), [f"a\n{'9' * 38}\n"]), DATA, "38 digits")
-    refused(graft.mapping(value('AddToDate(ToDate(a), 1, "day")'), ["a\n9999-12-31\n"]), DATA, "1 to 9999")
+    refused(graft.mapping(value('AddToDateTime(ToDate(a), 1, "days")'), ["a\n9999-12-31\n"]), DATA, "1 to 9999")
 
 
 def test_range(graft):
@@ -95,7 +95,7 @@ def test_import_of_many_children(graft):
 
 
 def test_import_of_many_columns(graft):
-    found = imported(graft, "in.csv", ",".join(f"c{n}" for n in range(16385)) + "\n" + "1," * 16384 + "1\n")
+    found = imported(graft, "in.json", json.dumps([{f"c{n}": 1 for n in range(16385)}]))
     assert "c16384" not in found and "*" in found
 
 

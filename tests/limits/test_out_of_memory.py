@@ -29,7 +29,7 @@ WORK = {
     "json": (COPY, "json", "csv.gz", "[", '{{"a": "{}"}},', "{}]"),
     "xlsx": (COPY, "csv", "xlsx", "a\n", "{}\n", ""),
     "sort": (ROWS + "row for row sort by a { a = a }\n", "csv", "csv", "a\n", "{}\n", ""),
-    "distinct": (ROWS + "row for row distinct a { a = a }\n", "csv", "csv", "a\n", "{}\n", ""),
+    "distinct": (ROWS + "row for row distinct by a { a = a }\n", "csv", "csv", "a\n", "{}\n", ""),
     "regex": (ROWS + 'row for row { a = RegexReplace(a, "[0-9]{2}", "x") }\n', "csv", "csv", "a\n", "{}\n", ""),
 }
 

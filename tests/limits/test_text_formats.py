@@ -43,7 +43,7 @@ KILOBYTE = f'<!ENTITY k "{"x" * 1024}">'
 def test_xml_size_of_an_entity(graft):
     # The comment is there so that the whole allowance is larger than one entity's.
     def using(kilobytes):
-        return xml(graft, "<b>&e;</b>", f"<!--{' ' * 500_000}-->" + doctype(KILOBYTE, f'<!ENTITY e "{"&k;" * kilobytes}">'))
+        return xml(graft, f"<!--{' ' * 500_000}--><b>&e;</b>", doctype(KILOBYTE, f'<!ENTITY e "{"&k;" * kilobytes}">'))
 
     accepted(using(8191))
     refused(using(8193), DATA, "expand too far", "8 MB")
@@ -80,7 +80,7 @@ def test_xml_expansions_inside_the_dtd(graft):
 )
 def test_a_gigabyte_in_one_piece(graft, format, start, unit, end):
     feed = chain([start], megabytes_of(unit, 1030), [end])
-    refused(graft.mapping(COPY, feed, "--from", format, megabytes=LONG_ROOM), DATA, "standard input", "1 GB")
+    refused(graft.mapping(COPY, feed, "--from", format, megabytes=LONG_ROOM), DATA, "<stdin>", "1 GB")
 
 
 def test_csv_columns(graft):

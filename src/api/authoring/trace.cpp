@@ -13,10 +13,6 @@ using Values = std::vector<std::optional<std::string>>;
 constexpr std::size_t kMostTraced = 6;
 constexpr std::size_t kTracedBytes = 120;
 
-class Nowhere : public core::Sink {
-  void write(std::string_view /*bytes*/) override {}
-};
-
 std::optional<std::string> shownValue(const core::Value& value) {
   if (value.missing()) return std::nullopt;
   if (const core::Node* node = value.node()) return '<' + std::string(core::nameOf(*node)) + '>';
@@ -43,7 +39,7 @@ class Recording {
     const Span statement = outermost->statement == nullptr ? expression : outermost->statement->span;
     const core::Engine engine(editor.survey().program, true);
     core::RunRequest request = requestFor(engine, editor.sources().folder(), trial);
-    Nowhere nowhere;
+    core::NullSink nowhere;
     // The other branches have no bearing on this one's values.
     const Element* branch = site.target.elements.size() > 1 ? site.target.elements[1] : nullptr;
     if (branch != nullptr && branch->attribute) branch = nullptr;

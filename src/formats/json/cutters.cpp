@@ -76,6 +76,9 @@ bool BatchFiller::read(Buffer& text, std::size_t count) {
 
 bool BatchFiller::extend(Batch& batch) {
   if (ended_ || batch.text.size() < limits::kValueBytes + batchBytes_) return read(batch.text, step());
+  // Its start may show a flaw that made it seem so long. To parse all of it would take several times its size.
+  constexpr std::size_t kParsedBytes = std::size_t{16} << 20;
+  batch.text.truncate(std::min(batch.text.size(), batchBytes_ + kParsedBytes));
   batch.context = std::make_shared<bool>(true);
   return false;
 }

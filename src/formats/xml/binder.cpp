@@ -85,7 +85,8 @@ const char* Binder::bind(pugi::xml_node root, const BatchSource& source, Documen
 const char* Binder::bindElement(const StartTag& tag, Node& node, const Projection* projection, bool inOrdered) {
   const Type type = node.element->content->type;
   const bool any = type == Type::Any;
-  Frame frame{node, any ? nullptr : projection, any ? nullptr : &vocabulary_.under(*projection), inOrdered || any || projection->verbatim};
+  Frame frame{node, any ? nullptr : projection, any ? nullptr : &vocabulary_.under(*projection),
+              inOrdered || any || projection->verbatim};
   const bool outerPreserve = preserveSpace_;
   if (frame.ordered) listDeclarations(frame, tag, inOrdered);
   if (!tags_.attributes().empty()) bindAttributes(frame);

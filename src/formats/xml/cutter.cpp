@@ -104,7 +104,7 @@ class DepthCutter : public Cutter {
     while (true) {
       if (at_ + kBlockBytes >= feed_.text.size()) {
         if (feed_.text.size() > limits::kValueBytes) return Stop::DocumentEnd;
-        feed_.fillTo(at_ + kBlockBytes + 1 + at_ / 16);
+        feed_.fillTo(std::min(at_ + at_ / 16, limits::kValueBytes) + kBlockBytes + 1);
         if (at_ >= feed_.text.size()) return Stop::DocumentEnd;
       }
       const std::size_t block = at_;

@@ -29,13 +29,15 @@ std::optional<Flaw> findStartTagFlaw(std::string_view tag) {
               "an attribute is written name=\"value\", with a space before it"};
 }
 
-std::optional<Flaw> findEndTagFlaw(std::string_view tag, std::string_view start, Callback<std::uint32_t(const char*)> lineOf) {
+std::optional<Flaw> findEndTagFlaw(std::string_view tag, std::string_view start,
+                                   Callback<std::uint32_t(const char*)> lineOf) {
   const std::string_view name = tagName(tag);
   const std::string_view open = tagName(start);
   if (name != open) {
-    return Flaw{tag.begin(),
-                fmt::format("`</{}>` does not match `<{}>`, which begins on line {}", name, open, lineOf(start.begin())),
-                fmt::format("add the missing `</{}>`, or correct this tag", open)};
+    return Flaw{
+        tag.begin(),
+        fmt::format("`</{}>` does not match `<{}>`, which begins on line {}", name, open, lineOf(start.begin())),
+        fmt::format("add the missing `</{}>`, or correct this tag", open)};
   }
   const char* const after = skipSpaces(name.end(), tag.end());
   if (*after == '>') return std::nullopt;

@@ -1,5 +1,7 @@
 #include "formats/xml/pen.h"
 
+#include <algorithm>
+
 #include "diagnostics/fail.h"
 #include "formats/xml/names.h"
 
@@ -27,12 +29,14 @@ void Pen::beginAttribute(Name name) {
   out.append("=\"");
 }
 
-// Values hold neither `<` nor `"`, so the tag can be searched as text.
+// Values hold neither `<` nor `"`, so the tag can be searched as text. A name stands after an even number of quotes.
 std::string_view Pen::repeatedAttribute() const {
   const std::string_view tag = out.view().substr(out.view().rfind('<') + 1);
   const std::size_t latest = tag.rfind(' ');
-  if (tag.find(tag.substr(latest)) == latest) return {};
-  return tag.substr(latest + 1, tag.size() - latest - 3);
+  for (std::size_t at = 0; (at = tag.find(tag.substr(latest), at)) < latest; ++at) {
+    if (std::count(tag.begin(), tag.begin() + at, '"') % 2 == 0) return tag.substr(latest + 1, tag.size() - latest - 3);
+  }
+  return {};
 }
 
 void Pen::refuseRepeatedAttribute() const {

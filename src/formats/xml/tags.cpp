@@ -10,11 +10,6 @@
 namespace graft::core::xml {
 namespace {
 
-class NoSink : public Sink {
- public:
-  void write(std::string_view /*bytes*/) override {}
-};
-
 bool holdsElements(const Content& content) {
   return std::any_of(content.children.begin(), content.children.end(),
                      [](const Element* child) { return !child->attribute; });
@@ -89,7 +84,7 @@ std::string_view Tags::writtenFor(std::string_view uri) const {
 void Tags::checkEncodable(std::string_view name) const {
   if (encoding_.empty() || std::all_of(name.begin(), name.end(), [](char byte) { return (byte & 0x80) == 0; })) return;
   try {
-    NoSink nowhere;
+    NullSink nowhere;
     const std::unique_ptr<Sink> encoder = encodeText(nowhere, encoding_, Unencodable::Refuse);
     encoder->write(name);
     encoder->finish();

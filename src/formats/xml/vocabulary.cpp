@@ -65,7 +65,8 @@ void Vocabulary::addChildren(Children& children, const std::vector<const Element
   const auto matchOf = [&](std::size_t i) {
     const Projection* projection = i < projections.size() ? projections[i] : nullptr;
     const Content& content = *elements[i]->content;
-    const bool named = elements[i]->wildcard || content.type == Type::Any || (projection != nullptr && projection->verbatim);
+    const bool named =
+        elements[i]->wildcard || content.type == Type::Any || (projection != nullptr && projection->verbatim);
     return Match{elements[i], projection, static_cast<std::uint32_t>(content.children.size()), named,
                  content.type != Type::None};
   };

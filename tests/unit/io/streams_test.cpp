@@ -136,10 +136,10 @@ TEST_CASE("A spool gives back what was written, from memory and from its file") 
     const std::string expected = model.substr(offset, part.size());
     part.resize(spool.readAt(offset, part.data(), part.size()));
     REQUIRE(part == expected);
-    std::string rest;
-    StringSink sink(rest);
-    spool.copyTo(sink, offset);
-    REQUIRE(rest == model.substr(offset));
+    std::string all;
+    StringSink sink(all);
+    spool.copyTo(sink);
+    REQUIRE(all == model);
   }
 }
 

@@ -1,7 +1,13 @@
 // Joins, groups and `distinct` give the same result when what they hold is packed or on disk.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <catch2/catch.hpp>
 #include <set>
+#include <thread>
 
+#include "io/signals.h"
+#include "runtime/held_memory.h"
 #include "runtime/running.h"
 
 namespace {
@@ -76,12 +82,14 @@ TEST_CASE("a search of a packed lookup finds what a search of its nodes does") {
       "row for row as $o { prices = Join(price for $c/items/item where @sku == $o/sku, \"+\") }",
       "row for row as $o { i for $c/items/item where @sku == $o/sku sort by price desc { p = price } }",
       "total = Sum($i/price * qty for row join all $c/items/item as $i on $i/@sku == sku)",
-      "most = Max($i/code for row full join all $c/items/item as $i on $i/@sku == sku)",
+      "most = Maximum($i/code for row full join all $c/items/item as $i on $i/@sku == sku)",
       "row for row full join all $c/items/item[kind == \"n\"] as $i on $i/@sku == sku { id = id; p = $i/price }",
       R"(row for row as $o { x for Range(1, 3) as $n
            join all $c/items/item[@sku == $o/sku]/part as $p on $p/name == "part " & $n sort by $n desc { p = $p/name } })",
       R"(row for row join all $c/items/item as $i on $i/kind == "n" and ToInteger($i/code) == qty { p = $i/price })",
       "row for row join all $c/items/item as $i on ToInteger($i/code) == qty { p = $i/price }",
+      R"(row for row as $o { a = First($c/items/item[@sku == $o/sku]/price); b = Count($c/items/item[@sku == $o/sku])
+           c = Count($c/items/item[kind == $o/sku]); d = Count($c/items/item[price == $o/qty]) })",
       "n = Count($c/items/item); row for row join all $c/items/item as $i on $i/@sku == sku { p = $i/price }",
       "row for row join all $c/items/item as $i on $i/@sku == sku { n = Count($i/../item); d = Count($c//name) }");
   CAPTURE(statements);
@@ -112,7 +120,8 @@ TEST_CASE("a join of an input with itself finds every match on disk, also among 
     orders += std::to_string(id) + ",k" + std::to_string(std::max(id, 300)) + ",1\n";
     wanted += std::to_string(id) + ',' + std::to_string(id <= 300 ? 45150 : id) + '\n';
   }
-  for (const graft::Settings& settings : kTightWays) REQUIRE(runMap(map, {orders}, {.settings = settings}).output == wanted);
+  for (const graft::Settings& settings : kTightWays)
+    REQUIRE(runMap(map, {orders}, {.settings = settings}).output == wanted);
 }
 
 TEST_CASE("distinct and group keep the order of first appearance when their keys outgrow memory") {
@@ -147,4 +156,38 @@ TEST_CASE("distinct and group keep the order of first appearance when their keys
       REQUIRE(runMap(map, {orders}, {.settings = settings}).output == output);
     }
   }
+}
+
+TEST_CASE("a batch that a join makes very large comes out whole and in order") {
+  const std::string clause = GENERATE("", "sort by id");
+  const bool rejects = GENERATE(false, true);
+  const graft::Map map = compile(kOrders, "output out as csv\nrow for row join all /row as $r on $r/sku == sku " + clause +
+                                              " { id = id; other = PadLeft($r/id, 40, \"0\") }");
+  std::string orders = "id,sku,qty\n";
+  std::string wanted = "id,other\n";
+  constexpr int kCount = 500;
+  for (int id = 1; id <= kCount; ++id) {
+    orders += std::to_string(id) + ",k,1\n";
+    for (int other = 1; other <= kCount; ++other) {
+      const std::string digits = std::to_string(other);
+      wanted += std::to_string(id) + ',' + std::string(40 - digits.size(), '0') + digits + '\n';
+    }
+  }
+  const bool same = runMap(map, {orders}, {.settings = {.threads = 2, .batchBytes = 2000}}, rejects).output == wanted;
+  REQUIRE(same);
+}
+
+TEST_CASE("the thread that trims held memory takes no signal that a commit holds off") {
+  const pid_t child = ::fork();
+  if (child == 0) {
+    graft::core::HeldMemory memory(1);
+    static_cast<void>(memory.allocate(1 << 20));
+    const graft::core::HeldSignals held;
+    ::kill(::getpid(), SIGTERM);
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    ::_exit(0);
+  }
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  REQUIRE_FALSE(WIFSIGNALED(status));
 }
