@@ -2,6 +2,7 @@
 // an arena or the map.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <string_view>
 
@@ -51,91 +52,70 @@ class Value {
     List
   };
 
-  Value() : wide_{} {}
-  static Value null() { return Value(Kind::Null); }
-  static Value ofText(std::string_view text) {
-    Value value(Kind::Text);
-    value.text_ = {text.data(), text.size()};
-    return value;
-  }
-  static Value ofInteger(std::int64_t number) {
-    Value value(Kind::Integer);
-    value.integer_ = number;
-    return value;
-  }
+  Value() : Value(Kind::Absent, 0) {}
+  static Value null() { return {Kind::Null, 0}; }
+  static Value ofText(std::string_view text) { return {Kind::Text, wordOf(text.data()), text.size()}; }
+  static Value ofInteger(std::int64_t number) { return {Kind::Integer, wordOf(number)}; }
   static Value ofDecimal(Decimal number) {
-    Value value(Kind::Decimal);
-    value.wide_ = {static_cast<std::uint64_t>(number.units), static_cast<std::int64_t>(number.units >> 64)};
-    value.scale_ = number.scale;
-    return value;
+    return {Kind::Decimal, static_cast<Word>(number.units), static_cast<Word>(number.units >> 64), number.scale};
   }
-  static Value ofDouble(double number) {
-    Value value(Kind::Double);
-    value.double_ = number;
-    return value;
-  }
-  static Value ofBoolean(bool truth) {
-    Value value(Kind::Boolean);
-    value.integer_ = truth ? 1 : 0;
-    return value;
-  }
+  static Value ofDouble(double number) { return {Kind::Double, wordOf(number)}; }
+  static Value ofBoolean(bool truth) { return {Kind::Boolean, truth ? 1U : 0U}; }
   // `kind` is Date, Time or DateTime.
   static Value ofMoment(Kind kind, const Moment& moment) {
-    Value value(kind);
-    value.moment_ = moment;
-    return value;
+    return {kind, wordOf(moment.seconds),
+            moment.nanoseconds | Word{static_cast<std::uint16_t>(moment.offset)} << 32 |
+                Word{moment.fractionDigits} << 48 | Word{moment.zulu} << 56};
   }
-  static Value ofNode(const Node* node) {
-    Value value(node == nullptr ? Kind::Absent : Kind::Node);
-    value.node_ = node;
-    return value;
-  }
-  static Value ofList(const List* list) {
-    Value value(Kind::List);
-    value.list_ = list;
-    return value;
-  }
+  static Value ofNode(const Node* node) { return {node == nullptr ? Kind::Absent : Kind::Node, wordOf(node)}; }
+  static Value ofList(const List* list) { return {Kind::List, wordOf(list)}; }
 
-  Kind kind() const { return kind_; }
+  Kind kind() const { return static_cast<Kind>(tag_); }
   // Absent or null.
-  bool missing() const { return kind_ <= Kind::Null; }
-  bool isText() const { return kind_ == Kind::Text; }
-  bool isNumber() const { return kind_ >= Kind::Integer && kind_ <= Kind::Double; }
-  bool isMoment() const { return kind_ >= Kind::Date && kind_ <= Kind::DateTime; }
-  bool isTrue() const { return kind_ == Kind::Boolean && integer_ != 0; }
+  bool missing() const { return kind() <= Kind::Null; }
+  bool isText() const { return kind() == Kind::Text; }
+  bool isNumber() const { return kind() >= Kind::Integer && kind() <= Kind::Double; }
+  bool isMoment() const { return kind() >= Kind::Date && kind() <= Kind::DateTime; }
+  bool isTrue() const { return kind() == Kind::Boolean && boolean(); }
 
-  std::string_view text() const { return {text_.data, text_.size}; }
-  std::int64_t integer() const { return integer_; }
-  Decimal decimal() const { return {static_cast<Int128>(wide_.high) << 64 | wide_.low, scale_}; }
-  double real() const { return double_; }
-  bool boolean() const { return integer_ != 0; }
-  const Moment& moment() const { return moment_; }
+  std::string_view text() const { return {first<const char*>(), words_[1]}; }
+  std::int64_t integer() const { return first<std::int64_t>(); }
+  Decimal decimal() const {
+    return {static_cast<Int128>(static_cast<std::int64_t>(words_[1])) << 64 | words_[0], static_cast<int>(tag_ >> 32)};
+  }
+  double real() const { return first<double>(); }
+  bool boolean() const { return words_[0] != 0; }
+  Moment moment() const {
+    const Word rest = words_[1];
+    return {integer(), static_cast<std::uint32_t>(rest), static_cast<std::int16_t>(rest >> 32),
+            static_cast<std::uint8_t>(rest >> 48), (rest >> 56) != 0};
+  }
   // Null unless the kind is Node.
-  const Node* node() const { return kind_ == Kind::Node ? node_ : nullptr; }
-  const List* list() const { return list_; }
+  const Node* node() const { return kind() == Kind::Node ? first<const Node*>() : nullptr; }
+  const List* list() const { return first<const List*>(); }
 
  private:
-  struct TextView {
-    const char* data;
-    std::size_t size;
-  };
-  struct Wide {
-    std::uint64_t low;
-    std::int64_t high;
-  };
-  explicit Value(Kind kind) : kind_(kind) {}
+  // A value is written as it is copied, in one piece of 16 bytes and one of 8. A processor that reads a piece just
+  // after it was written in smaller ones must wait until those have reached its cache.
+  using Word = std::uint64_t;
+  using Words [[gnu::vector_size(16), gnu::aligned(8)]] = Word;
 
-  union {
-    Wide wide_{};
-    TextView text_;
-    std::int64_t integer_;
-    double double_;
-    Moment moment_;
-    const Node* node_;
-    const List* list_;
-  };
-  Kind kind_ = Kind::Absent;
-  std::int32_t scale_ = 0;
+  Value(Kind kind, Word first, Word second = 0, int scale = 0)
+      : words_{first, second}, tag_(static_cast<Word>(kind) | static_cast<Word>(scale) << 32) {}
+
+  template <class T>
+  static Word wordOf(T field) {
+    return std::bit_cast<Word>(field);
+  }
+  template <class T>
+  T first() const {
+    return std::bit_cast<T>(Word{words_[0]});
+  }
+
+  Words words_;
+  Word tag_;  // the kind, and above it a decimal's scale
 };
+
+static_assert(sizeof(Value) == 24 && alignof(Value) == 8);
 
 }  // namespace graft::core
