@@ -208,7 +208,10 @@ void Code::compile(const Body& body) {
     if (only.value == nullptr || only.guard != nullptr || only.loop != nullptr) continue;
     code.value = compile(only.value);
     code.readsData = only.value->readsData;
-    code.plainText = child.element->content->plainText();
+    const Content& content = *child.element->content;
+    if (child.element->wildcard) continue;
+    code.fitting = kindThatFits(content);
+    code.plainNumber = isNumeric(content.type) && content.unrestricted();
   }
   auto& orders = bodies_[body.number].children;
   orders = {children, children, children};

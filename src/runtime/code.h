@@ -17,7 +17,8 @@ struct ChildCode {
   const Element* element = nullptr;
   const Expression* value = nullptr;  // if the child is single and has one plain value, with no loop or guard
   bool readsData = false;
-  bool plainText = false;
+  std::optional<Value::Kind> fitting;  // these values need no fitting
+  bool plainNumber = false;            // the element takes any number of its type
 };
 
 struct BodyCode {

@@ -4,6 +4,7 @@
 #include "runtime/emitter.h"
 #include "runtime/loops.h"
 #include "structures/element_values.h"
+#include "values/number_text.h"
 
 namespace graft::core {
 namespace {
@@ -101,8 +102,14 @@ void Emitter::children(const Body& body, const Element& element, const Value& ow
     statement_ = &each.child->productions[0].span;
     making_ = &next;
     context_.lastRead = item_;
-    const Value value = each.value->evaluate(context_);
-    if (each.plainText && value.isText()) {
+    Value value = each.value->evaluate(context_);
+    bool fits = value.kind() == each.fitting;
+    if (each.plainNumber && value.isText()) {
+      const Value number = readShortNumber(value.text(), next.content->type);
+      fits = !number.missing();
+      if (fits) value = number;
+    }
+    if (fits) {
       writer_.leaf(next, value, nullptr);
       found_ = found_ || each.readsData;
       making_ = nullptr;

@@ -5,6 +5,7 @@
 #include "runtime/code.h"
 #include "runtime/node_checks.h"
 #include "structures/element_values.h"
+#include "values/number_text.h"
 
 namespace graft::core {
 namespace {
@@ -102,6 +103,22 @@ class Path {
     return local_ != kNoSlot ? follow(context.locals[local_].node(), context) : findFromAfar(context);
   }
 
+  // What find gives if every step is there and has nothing amiss; else null. It calls nothing, which makes it quick.
+  [[gnu::always_inline]] const Node* findPlainly(const Context& context) const {
+    const Node* node = local_ != kNoSlot ? context.locals[local_].node() : nullptr;
+    for (const Step& step : steps_) {
+      if (node == nullptr) break;
+      if (node->element->content == step.within) {
+        node = node->child(step.index);
+        if (node == nullptr || node->next != nullptr || node->kind == NodeKind::Broken) return nullptr;
+      } else {
+        node = node->parent;
+        if (!step.up || node->element == nullptr || node->partial()) return nullptr;
+      }
+    }
+    return node;
+  }
+
   bool each(Context& context, NodeVisitor visit) const {
     const auto from = [&](const Node* node) { return node == nullptr || spread(node, 0, context, visit); };
     if (local_ != kNoSlot) return from(context.locals[local_].node());
@@ -186,18 +203,22 @@ class Elements final : public Expression {
   Path path_;
 };
 
+// The type that all of the term's elements have, with no restriction; else None.
+Type unrestrictedType(const Term& term) {
+  const Type type = term.elements.empty() ? Type::None : term.elements[0]->content->type;
+  const auto agrees = [&](const Element* each) { return each->content->type == type && each->content->unrestricted(); };
+  return std::all_of(term.elements.begin(), term.elements.end(), agrees) ? type : Type::None;
+}
+
 class ElementValues final : public Expression {
  public:
-  ElementValues(const Term& term, Code& code)
-      : path_(term, code), plainText_(std::all_of(term.elements.begin(), term.elements.end(), [](const Element* each) {
-          return each->content->plainText();
-        })) {}
+  ElementValues(const Term& term, Code& code) : path_(term, code), unrestricted_(unrestrictedType(term)) {}
   Value evaluate(Evaluation& evaluation) const override {
-    const Node* node = path_.find(contextOf(evaluation));
-    if (node == nullptr) return {};
+    const Node* node = path_.findPlainly(contextOf(evaluation));
+    if (node == nullptr) return findAndRead(evaluation);
     evaluation.lastRead = node;
-    if (plainText_ && node->kind == NodeKind::Text) return Value::ofText(node->text());
-    return readTypedValue(*node, *evaluation.arena);
+    if (unrestricted_ == Type::String && node->kind == NodeKind::Text) return Value::ofText(node->text());
+    return read(*node, *evaluation.arena);
   }
   bool each(Evaluation& evaluation, ValueVisitor visit) const override {
     return path_.each(contextOf(evaluation), [&](const Node* node) {
@@ -208,8 +229,22 @@ class ElementValues final : public Expression {
   }
 
  private:
+  [[gnu::noinline]] Value findAndRead(Evaluation& evaluation) const {
+    const Node* node = path_.find(contextOf(evaluation));
+    if (node == nullptr) return {};
+    evaluation.lastRead = node;
+    return readValue(*node, *evaluation.arena);
+  }
+
+  [[gnu::noinline]] Value read(const Node& node, Arena& arena) const {
+    if (isNumeric(unrestricted_) && (node.kind == NodeKind::Text || node.kind == NodeKind::Number)) {
+      if (const Value number = readShortNumber(node.text(), unrestricted_); !number.missing()) return number;
+    }
+    return readTypedValue(node, arena);
+  }
+
   Path path_;
-  bool plainText_;
+  Type unrestricted_;
 };
 
 class Descendants final : public Expression {

@@ -144,6 +144,17 @@ Value fitValue(const Value& value, const Content& content, Arena& arena) {
   return fitted;
 }
 
+std::optional<Value::Kind> kindThatFits(const Content& content) {
+  using Kind = Value::Kind;
+  if (content.plainText()) return Kind::Text;
+  if (!content.unrestricted()) return std::nullopt;
+  if (isTemporal(content.type)) return momentKind(content.type);
+  if (content.type == Type::Int64) return Kind::Integer;
+  if (content.type == Type::Decimal) return Kind::Decimal;
+  if (content.type == Type::Double) return Kind::Double;
+  return std::nullopt;
+}
+
 bool allowsEmpty(const Content& content) {
   if (content.type != Type::String) return false;
   const ValueLimits* limits = content.limits.get();

@@ -19,6 +19,8 @@ inline Value readValue(const Node& node, Arena& arena) {
 // as they are, and blank text becomes absent unless the type is string or any. Text for a date with a pattern, or for
 // a number with marks, may be spelled the plain way or that way.
 Value fitValue(const Value& value, const Content& content, Arena& arena);
+// The kind of values that fitValue would give back unchanged, every one of them.
+std::optional<Value::Kind> kindThatFits(const Content& content);
 
 // Whether a required element may be written empty when it has no value: a string whose limits allow "".
 bool allowsEmpty(const Content& content);

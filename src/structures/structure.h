@@ -43,6 +43,8 @@ struct Content {
 
   // A string whose text is its value, with nothing to convert or check.
   bool plainText() const { return type == Type::String && !nullText && !limits; }
+  // Any value of the type will do, and is spelled the plain way.
+  bool unrestricted() const { return !nullText && !limits && !scale && spelling.plain(); }
 };
 
 struct Element {

@@ -28,12 +28,13 @@ class Buffer {
   std::string_view view() const { return {begin_, size()}; }
 
   // Room for `count` more bytes. Write them, then pass their end to commit.
-  char* room(std::size_t count) {
-    if (static_cast<std::size_t>(limit_ - end_) <= count) grow(count);
+  [[gnu::always_inline]] char* room(std::size_t count) {
+    if (!hasRoom(count)) grow(count);
     return end_;
   }
+  bool hasRoom(std::size_t count) const { return static_cast<std::size_t>(limit_ - end_) > count; }
   void commit(char* end) { end_ = end; }
-  void append(char byte) {
+  [[gnu::always_inline]] void append(char byte) {
     *room(1) = byte;
     ++end_;
   }
@@ -42,7 +43,7 @@ class Buffer {
   void clear() { end_ = begin_; }
 
   // memcpy that returns the end, and makes no call for the short texts that most values are.
-  static char* copyBytes(char* to, std::string_view text) {
+  [[gnu::always_inline]] static char* copyBytes(char* to, std::string_view text) {
     const char* from = text.data();
     const std::size_t size = text.size();
     if (size > 32) {

@@ -70,32 +70,6 @@ std::optional<Value> readMarkedNumber(std::string_view text, Type type, const Sp
 
 bool hasMarks(const Spelling& spelling) { return !spelling.decimalMark.empty() || !spelling.groupingMark.empty(); }
 
-// Most numbers in data are short and plain. Absent for any other.
-inline Value readShortNumber(std::string_view text, Type type) {
-  constexpr std::size_t kExactInDouble = 15;
-  std::int64_t units = 0;
-  int scale = 0;
-  if (!readShortDecimal(text, units, scale)) return {};
-  if (type == Type::Decimal) return Value::ofDecimal({units, scale});
-  if (type == Type::Double) {
-    if (text.size() > kExactInDouble) return {};
-    return Value::ofDouble(static_cast<double>(units) /
-                           static_cast<double>(static_cast<std::int64_t>(kPowersOfTen[scale])));
-  }
-  const bool fits = scale == 0 && (type == Type::Int64 || units == static_cast<std::int32_t>(units));
-  return fits ? Value::ofInteger(units) : Value();
-}
-
-// For anything but text. Returns the end.
-char* writePlain(char* to, const Value& value) {
-  if (value.isNumber()) return writeNumber(to, value);
-  if (value.isMoment()) return writeIsoMoment(to, value);
-  if (value.kind() != Kind::Boolean) return to;
-  return Buffer::copyBytes(to, value.boolean() ? "true" : "false");
-}
-
-constexpr std::size_t kPlainBytes = kNumberBytes > kMomentBytes ? kNumberBytes : kMomentBytes;
-
 const Spelling& plainSpelling() {
   static const Spelling plain;
   return plain;
@@ -203,6 +177,16 @@ Value withScale(const Value& number, int scale) {
     failValue(fmt::format("{} has more than 38 digits with a scale of {}", text, scale), text);
   failValue(fmt::format("{} has more decimals than the scale of {}", text, scale), text,
             fmt::format("to round it, use Round(x, {})", scale));
+}
+
+static_assert(kPlainBytes >= kNumberBytes && kPlainBytes >= kMomentBytes);
+
+char* writePlain(char* to, const Value& value) {
+  if (value.kind() == Kind::Integer) return writeInteger(to, value.integer());
+  if (value.isNumber()) return writeNumber(to, value);
+  if (value.isMoment()) return writeIsoMoment(to, value);
+  if (value.kind() != Kind::Boolean) return to;
+  return Buffer::copyBytes(to, value.boolean() ? "true" : "false");
 }
 
 void appendValue(Buffer& out, const Value& value, const Spelling& spelling) {

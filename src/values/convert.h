@@ -60,6 +60,9 @@ Value toMoment(const Value& value);
 // Pads a number to `scale` decimals. To lose a digit other than 0 is an error.
 Value withScale(const Value& number, int scale);
 
+// The plain spelling of anything but text, in at most this many bytes. Returns the end.
+constexpr std::size_t kPlainBytes = 48;
+char* writePlain(char* to, const Value& value);
 // Appends nothing for absent and null.
 void appendValue(Buffer& out, const Value& value, const Spelling& spelling = {});
 std::string toText(const Value& value);

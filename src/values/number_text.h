@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "values/buffer.h"
+#include "values/decimal.h"
 #include "values/value.h"
 
 namespace graft::core {
@@ -42,6 +43,21 @@ inline bool readShortDecimal(std::string_view text, std::int64_t& units, int& sc
   units = negative ? -digits : digits;
   scale = decimals;
   return true;
+}
+// Most numbers in data are short and plain. Absent for any other. `type` is numeric.
+[[gnu::always_inline]] inline Value readShortNumber(std::string_view text, Type type) {
+  constexpr std::size_t kExactInDouble = 15;
+  std::int64_t units = 0;
+  int scale = 0;
+  if (!readShortDecimal(text, units, scale)) return {};
+  if (type == Type::Decimal) return Value::ofDecimal({units, scale});
+  if (type == Type::Double) {
+    if (text.size() > kExactInDouble) return {};
+    return Value::ofDouble(static_cast<double>(units) /
+                           static_cast<double>(static_cast<std::int64_t>(kPowersOfTen[scale])));
+  }
+  const bool fits = scale == 0 && (type == Type::Int64 || units == static_cast<std::int32_t>(units));
+  return fits ? Value::ofInteger(units) : Value();
 }
 // Nothing if it is no number, or if it takes more than 38 digits.
 std::optional<Decimal> readDecimal(std::string_view text);

@@ -77,10 +77,15 @@ class CsvSpelling final : public RowSpelling {
 
   void appendCell(Buffer& out, const Value& value, const Content& content) const override {
     if (value.isText()) return appendText(out, value.text());
+    if (!value.missing() && plainValuesAreSafe_ && content.spelling.plain()) return appendPlain(out, value);
     appendTyped(out, value, content);
   }
 
  private:
+  [[gnu::noinline]] static void appendPlain(Buffer& out, const Value& value) {
+    out.commit(writePlain(out.room(kPlainBytes), value));
+  }
+
   [[gnu::noinline]] void appendTyped(Buffer& out, const Value& value, const Content& content) const {
     if (value.missing()) {
       if (content.nullText) appendText(out, *content.nullText);
@@ -88,7 +93,6 @@ class CsvSpelling final : public RowSpelling {
     }
     const std::size_t begin = out.size();
     appendValue(out, value, content.spelling);
-    if (plainValuesAreSafe_ && content.spelling.plain()) return;
     const std::string spelled(out.view().substr(begin));
     out.truncate(begin);
     appendAsItIs(out, spelled);

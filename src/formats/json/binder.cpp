@@ -74,7 +74,7 @@ void Binder::link(Siblings& siblings, Node& node, std::uint32_t slot) {
   siblings.tails[slot] = tail->next = &node;
 }
 
-Node* Binder::add(Siblings& siblings, const Binding& binding, std::string_view key, const char* at) {
+[[gnu::always_inline]] inline Node* Binder::addInline(Siblings& siblings, const Binding& binding, std::string_view key, const char* at) {
   Node* parent = siblings.parent;
   Node* node = makeNode(*arena_, *binding.element, parent, binding.slotCount);
   place(*node, at);
@@ -89,6 +89,10 @@ Node* Binder::add(Siblings& siblings, const Binding& binding, std::string_view k
   }
   siblings.latest = node;
   return node;
+}
+
+Node* Binder::add(Siblings& siblings, const Binding& binding, std::string_view key, const char* at) {
+  return addInline(siblings, binding, key, at);
 }
 
 Node* Binder::addAny(Siblings& siblings, std::string_view key, const char* at) {
@@ -194,7 +198,7 @@ void Binder::readOtherKey(Siblings& siblings, const Binding& binding, std::strin
   tokens.skipValue();
 }
 
-inline void Binder::readMember(Siblings& siblings, const Binding* binding, std::string_view key) {
+[[gnu::always_inline]] inline void Binder::readMember(Siblings& siblings, const Binding* binding, std::string_view key) {
   if (binding == nullptr) return tokens.skipValue();
   if (binding->repeats && tokens.peek() == '[') return readItems(siblings, *binding, key);
   if (binding->repeats && tokens.peek() == 'n' && !binding->element->wildcard) {
@@ -202,7 +206,9 @@ inline void Binder::readMember(Siblings& siblings, const Binding* binding, std::
     if (Node* note = addArrayNote(siblings, *binding, key)) note->setText("null", NodeKind::EmptyArray);
     return;
   }
-  read(*add(siblings, *binding, key, tokens.at()), *binding);
+  Node& node = *addInline(siblings, *binding, key, tokens.at());
+  if (binding->shape == Shape::Scalar && !binding->record && !isBracket(tokens.peek())) return readScalar(node);
+  read(node, *binding);
 }
 
 void Binder::readItems(Siblings& siblings, const Binding& binding, std::string_view key) {

@@ -64,6 +64,7 @@ class Binder {
     }
   };
 
+  Node* addInline(Siblings& siblings, const Binding& binding, std::string_view key, const char* at);
   void nextLine();
   void place(Node& node, const char* at);
   void list(Siblings& siblings, Node& node, std::string_view key);

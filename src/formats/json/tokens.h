@@ -90,7 +90,7 @@ class Tokens {
     return true;
   }
 
-  Scalar scalar() {
+  [[gnu::always_inline]] Scalar scalar() {
     const char first = peek();
     if (first == '"') return string();
     if (atEnd()) fail(kValue);

@@ -18,8 +18,11 @@ class TableWriter final : public Writer {
 
   void leaf(const Element& element, const Value& value, const Name* name) override {
     const ColumnSlot& slot = slotOf(element);
-    if (!slot.inRow || name != nullptr) return leafInSteps(element, value, name);
-    writeCell(slot.column, value, *element.content);
+    const bool isNextCell = slot.inRow && name == nullptr && slot.column == column_ + 1;
+    if (!isNextCell || !out.hasRoom(1)) return anyLeaf(element, value, name);
+    column_ = slot.column;
+    out.append(spelling_.separator);
+    spelling_.appendCell(out, value, *element.content);
   }
 
   void open(const Element& element, const Name* name) override {
@@ -106,7 +109,9 @@ class TableWriter final : public Writer {
     std::size_t end = 0;
   };
 
-  [[gnu::noinline]] void leafInSteps(const Element& element, const Value& value, const Name* name) {
+  [[gnu::noinline]] void anyLeaf(const Element& element, const Value& value, const Name* name) {
+    const ColumnSlot& slot = slotOf(element);
+    if (slot.inRow && name == nullptr) return put(slot, slot.column, value, *element.content);
     open(element, name);
     text(element, value);
     close(element);
@@ -205,7 +210,7 @@ class TableWriter final : public Writer {
   std::vector<Frame> frames_;
   std::uint32_t framesWithRows_ = 0;  // this many of the open elements, from the root, have given a row
   std::uint32_t column_ = 0;          // where the row's text has come to
-  bool filled_ = false;               // the last cell written was not empty
+  bool filled_ = false;               // the row's first cell is not empty, which matters only if it has no other
   std::vector<HeldCell> held_;
   Buffer heldText_;
   const TableColumns* laidOut_ = nullptr;  // the table that before_ and after_ are up to date for

@@ -23,10 +23,12 @@ class XmlWriter final : public Writer {
     const Tag& tag = tagOf(element);
     beginChild();
     // Most of the output is such leaves, so they ask for room once.
-    if (value.isText() && isOrdinary(value.text())) {
-      char* to = Buffer::copyBytes(out.room(2 * tag.end.size() + value.text().size()), tag.start);
+    if (value.isText() ? isOrdinary(value.text()) : element.content->spelling.plain()) {
+      char* to = out.room(2 * tag.end.size() + (value.isText() ? value.text().size() : kPlainBytes));
+      to = Buffer::copyBytes(to, tag.start);
       *to++ = '>';
-      return out.commit(Buffer::copyBytes(Buffer::copyBytes(to, value.text()), tag.end));
+      to = value.isText() ? Buffer::copyBytes(to, value.text()) : writePlain(to, value);
+      return out.commit(Buffer::copyBytes(to, tag.end));
     }
     out.append(tag.start);
     out.append('>');
