@@ -6,6 +6,7 @@
 
 #include "diagnostics/fail.h"
 #include "io/spool.h"
+#include "io/whole_blocks.h"
 
 namespace graft::core {
 
@@ -15,10 +16,7 @@ NamelessFile::NamelessFile(const OutputTarget& target)
 }
 
 void NamelessFile::write(std::string_view bytes) {
-  constexpr std::size_t kSmallBytes = std::size_t{32} << 10;
-  if (pending_.size() + bytes.size() > kSmallBytes) finish();
-  if (bytes.size() < kSmallBytes) return pending_.append(bytes);
-  store(bytes);
+  storeWholeBlocks(pending_, bytes, [this](std::string_view blocks) { store(blocks); });
 }
 
 void NamelessFile::finish() {

@@ -10,6 +10,7 @@
 #include "diagnostics/fail.h"
 #include "io/descriptors.h"
 #include "io/signals.h"
+#include "io/whole_blocks.h"
 
 namespace graft::core {
 namespace {
@@ -42,16 +43,17 @@ int openTemporaryFile() {
 Spool::~Spool() { clear(); }
 
 void Spool::write(std::string_view bytes) {
-  const std::size_t room = file_ < 0 ? memoryBytes_ : std::min(memoryBytes_, kSpoolBlock);
-  if (tail_.size() + bytes.size() <= room) return tail_.append(bytes);
-  writeToFile(tail_.view());
-  if (tail_.size() > kSpoolBlock) tail_ = {};
-  tail_.clear();
-  writeToFile(bytes);
+  const auto store = [this](std::string_view blocks) { writeToFile(blocks); };
+  if (file_ < 0) {
+    if (tail_.size() + bytes.size() <= memoryBytes_) return tail_.append(bytes);
+    file_ = openTemporaryFile();
+    const Buffer held = std::exchange(tail_, {});
+    storeWholeBlocks(tail_, held.view(), store);
+  }
+  storeWholeBlocks(tail_, bytes, store);
 }
 
 void Spool::writeToFile(std::string_view bytes) {
-  if (file_ < 0) file_ = openTemporaryFile();
   writeAll(file_, bytes, std::string("a temporary file in ") + temporaryFolder());
   fileBytes_ += bytes.size();
 }

@@ -1,5 +1,7 @@
 #include "formats/csv/csv_writer.h"
 
+#include <algorithm>
+
 #include "diagnostics/fail.h"
 #include "formats/csv/csv_append.h"
 #include "formats/csv/marks.h"
@@ -110,10 +112,21 @@ class CsvSpelling final : public RowSpelling {
 
   void appendAsItIs(Buffer& out, std::string_view text) const {
     if (text.empty()) return;
+    if (!out.hasRoom(text.size())) return appendAfterGrowing(out, text);
     char* const to = out.room(text.size());
-    const bool marked = copyFindingMark(to, text, marks_);
-    if (marked || (quote_ && (isSpace(text.front()) || isSpace(text.back())))) return appendQuoted(out, text);
+    if (copyFindingMark(to, text, marks_) || isPadded(text)) return appendQuoted(out, text);
     out.commit(to + text.size());
+  }
+
+  // Apart from the above, which then needs no registers saved.
+  [[gnu::noinline]] void appendAfterGrowing(Buffer& out, std::string_view text) const {
+    out.room(text.size());
+    appendAsItIs(out, text);
+  }
+
+  bool isPadded(std::string_view text) const {
+    const auto lowest = std::min<unsigned char>(text.front(), text.back());
+    return lowest <= ' ' && quote_ && (isSpace(text.front()) || isSpace(text.back()));
   }
 
   [[gnu::noinline]] void appendQuoted(Buffer& out, std::string_view text) const {

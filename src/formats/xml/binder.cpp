@@ -301,7 +301,7 @@ void Binder::keepText(std::string_view source) { decoded_.commit(decodeContent(d
 
 // For what stands between two tags.
 inline void Binder::takeText(const Frame& frame, const char* begin, const char* end) {
-  if (collectors_ > 0 || frame.ordered || skipBlank(begin) != end) takeUnusualText(frame, begin, end);
+  if (collectors_ > 0 || frame.ordered || (begin != end && skipBlank(begin) != end)) takeUnusualText(frame, begin, end);
 }
 
 void Binder::takeUnusualText(const Frame& frame, const char* begin, const char* end) {
