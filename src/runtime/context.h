@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "functions/expression.h"
+#include "runtime/held_memory.h"
 #include "runtime/key_table.h"
 #include "runtime/run.h"
 #include "structures/node.h"
@@ -43,7 +44,7 @@ struct SharedIndexes {
     return byIdentity[identity];
   }
 
-  std::pmr::memory_resource* memory = std::pmr::new_delete_resource();
+  HeldMemory* memory = nullptr;
   std::mutex mutex;  // for the map alone: making one index may start a pass whose threads need another
   std::map<std::string, Entry> byIdentity;
 };
@@ -141,6 +142,7 @@ struct Context : Evaluation {
   std::uint64_t blamed = 0;  // how many errors have gone to `blame`
   std::size_t depth = 0;
   std::uint32_t ticks = 0;
+  std::uint32_t strayReads = 0;  // of nodes that may be on the disk
 };
 
 inline Context& contextOf(Evaluation& evaluation) { return static_cast<Context&>(evaluation); }

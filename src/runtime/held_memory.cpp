@@ -24,9 +24,24 @@ namespace graft::core {
 namespace {
 
 constexpr std::size_t kSmall = std::size_t{64} << 10;  // always from the heap, and not counted
+constexpr std::size_t kMapped = std::size_t{1}
+                                << 20;  // straight from the system, since the heap would keep them when freed
 constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 std::size_t roundUp(std::size_t bytes, std::size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+// Null if there is none. It starts where a huge page can.
+void* mapFreshMemory(std::size_t bytes) {
+  const std::size_t size = roundUp(bytes, kSmall);
+  void* const mapped = mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (mapped == MAP_FAILED) return nullptr;  // NOLINT(performance-no-int-to-ptr)
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(mapped) % kHugePage;
+  char* const block = static_cast<char*>(mapped) + skipped;
+  if (skipped > 0) munmap(mapped, skipped);
+  munmap(block + size, kHugePage - skipped);
+  madvise(block, size, MADV_HUGEPAGE);
+  return block;
+}
 
 std::size_t usableMemory() {
   auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
@@ -51,9 +66,9 @@ std::size_t memoryBudget(std::size_t wanted) {
 
 class HeldMemory::Overflow {
  public:
-  explicit Overflow(std::size_t residentBytes) : file_(openTemporaryFile()) {
+  explicit Overflow(std::size_t residentBytes) : file_(openTemporaryFile()), allowed_(residentBytes) {
     const HeldSignals inherited;  // a lookup's thread is still there during a commit, which no signal may cut short
-    trimmer_ = std::thread([this, residentBytes] { keepResidentBelow(residentBytes); });
+    trimmer_ = std::thread([this] { keepTrimming(); });
   }
 
   ~Overflow() {
@@ -99,37 +114,52 @@ class HeldMemory::Overflow {
     return ours;
   }
 
+  void trim() {
+    const std::lock_guard lock(mutex_);
+    trimLocked();
+  }
+
  private:
   struct Slab {
     char* begin;
     std::size_t size;
   };
 
-  static std::size_t residentFileBytes(int statm) {
+  std::size_t residentFileBytes() const {
     std::array<char, 128> text{};
     std::size_t pages = 0;
-    if (pread(statm, text.data(), text.size() - 1, 0) > 0) std::sscanf(text.data(), "%*u %*u %zu", &pages);
+    if (pread(statm_.get(), text.data(), text.size() - 1, 0) > 0) std::sscanf(text.data(), "%*u %*u %zu", &pages);
     return pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   }
 
-  // It looks less and less often while nothing changes, since a lookup may lie idle for days.
-  void keepResidentBelow(std::size_t allowed) {
-    constexpr std::chrono::microseconds kShortest(250);
-    constexpr std::chrono::microseconds kLongest(100'000);
-    const Descriptor statm(open("/proc/self/statm", O_RDONLY | O_CLOEXEC));
-    std::size_t resident = residentFileBytes(statm.get());
-    std::size_t floor = resident;
-    std::unique_lock lock(mutex_);
-    for (auto pause = kShortest; !stop_.wait_for(lock, pause, [&] { return stopping_; });) {
-      const std::size_t before = std::exchange(resident, residentFileBytes(statm.get()));
-      pause = resident == before ? std::min(pause + pause / 64, kLongest) : kShortest;
-      floor = std::min(floor, resident);
-      if (resident < floor + allowed) continue;
+  // Gives what was resident.
+  std::size_t trimLocked() {
+    const std::size_t resident = residentFileBytes();
+    floor_ = std::min(floor_, resident);
+    if (resident >= floor_ + allowed_) {
       for (const Slab& slab : slabs_) madvise(slab.begin, slab.size, MADV_DONTNEED);
+    }
+    return resident;
+  }
+
+  // It looks seldom once nothing has changed for some seconds, since a lookup may lie idle for days.
+  void keepTrimming() {
+    constexpr std::chrono::microseconds kBusy(250);
+    constexpr std::chrono::microseconds kIdle(20'000);
+    constexpr std::size_t kLooksUntilIdle = 20'000;
+    std::size_t resident = 0;
+    std::size_t quiet = 0;
+    std::unique_lock lock(mutex_);
+    while (!stop_.wait_for(lock, quiet < kLooksUntilIdle ? kBusy : kIdle, [&] { return stopping_; })) {
+      const std::size_t before = std::exchange(resident, trimLocked());
+      quiet = resident == before ? quiet + 1 : 0;
     }
   }
 
   Descriptor file_;
+  Descriptor statm_{open("/proc/self/statm", O_RDONLY | O_CLOEXEC)};
+  std::size_t allowed_;
+  std::size_t floor_ = residentFileBytes();  // of the program itself
   off_t fileSize_ = 0;
   std::vector<Slab> slabs_;
   std::size_t slabUsed_ = 0;
@@ -144,19 +174,23 @@ HeldMemory::HeldMemory(std::size_t runBudget) : runBudget_(runBudget) {}
 
 HeldMemory::~HeldMemory() = default;
 
+void HeldMemory::trim() {
+  const std::lock_guard lock(mutex_);
+  if (overflow_) overflow_->trim();
+}
+
 void* HeldMemory::do_allocate(std::size_t bytes, std::size_t /*alignment*/) {
   if (bytes >= kSmall) {
     const std::lock_guard lock(mutex_);
-    const std::size_t budget = memoryBudget(runBudget_) / 2;
+    const std::size_t budget = runBudget() / 2;
     if (used_ + bytes > budget) {
       if (!overflow_) overflow_ = std::make_unique<Overflow>(std::max(budget / 2, kHugePage));
       return overflow_->allocate(bytes);
     }
     used_ += bytes;
   }
-  void* block = bytes < kHugePage ? std::malloc(bytes) : std::aligned_alloc(kHugePage, roundUp(bytes, kHugePage));
+  void* block = bytes < kMapped ? std::malloc(bytes) : mapFreshMemory(bytes);
   if (block == nullptr) throw std::bad_alloc();
-  if (bytes >= kHugePage) madvise(block, bytes, MADV_HUGEPAGE);
   return block;
 }
 
@@ -166,7 +200,7 @@ void HeldMemory::do_deallocate(void* block, std::size_t bytes, std::size_t /*ali
     if (overflow_ && overflow_->release(block, bytes)) return;
     used_ -= bytes;
   }
-  std::free(block);
+  bytes < kMapped ? std::free(block) : static_cast<void>(munmap(block, roundUp(bytes, kSmall)));
 }
 
 }  // namespace graft::core

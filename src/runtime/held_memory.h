@@ -20,6 +20,10 @@ class HeldMemory : public std::pmr::memory_resource {
   explicit HeldMemory(std::size_t runBudget);
   ~HeldMemory() override;
 
+  std::size_t runBudget() const { return memoryBudget(runBudget_); }
+  // Lets go of pages now if too many are resident. Reads at random places bring them in too quickly for its own thread.
+  void trim();
+
  private:
   class Overflow;
 

@@ -73,7 +73,7 @@ void MainInputs::gather(std::size_t number) {
   if (!gathering->mayStopEarly && !plan_.mayRestart) input.input->release();
   Outside& outside = *(outside_[number] = std::make_unique<Outside>());
   outside.tree = gathering->read(input, wholeDocuments_[number]);
-  outside.indexes.memory = data_.memory;
+  outside.indexes.memory = data_.input.indexes.memory;
   data_.input.roots[number] = outside.tree->root;
   if (!plan_.key.severalInputs) data_.input.packed = gathering->packedRows();
   if (oneByOne_) data_.inputIndexes[number] = &outside.indexes;

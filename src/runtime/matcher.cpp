@@ -9,7 +9,8 @@ namespace graft::core {
 namespace {
 
 // The map may keep it for longer than the index lasts.
-const Node* copyFetched(const Node& node, Context& context) {
+const Node* lasting(const Node& node, Context& context) {
+  if (!node.fetched) return &node;
   const KeyScratch packed(context);
   packFetched(packed.buffer, node);
   const char* at = context.arena->copy(packed.view()).data();
@@ -65,11 +66,15 @@ const PackedRows* Matcher::packedRows(const Context& context) const {
   return found == held.packed.end() ? nullptr : *found;
 }
 
-bool Matcher::eachPacked(Context& context, const Index& index, std::string_view wanted, Callback<bool()> found) const {
-  return index.rowsByHash->each(hashKey(wanted), [&](const HashIndex::Entry& entry) {
+bool Matcher::eachByHash(Context& context, const Index& index, std::string_view wanted, Callback<bool()> found) const {
+  return index.byHash->each(hashKey(wanted), [&](const HashIndex::Entry& entry) {
+    constexpr std::uint32_t kNodesBetweenTrims = 32;
+    if (entry.size == 0 && ++context.strayReads % kNodesBetweenTrims == 0) index.memory.trim();
     const Arena::Mark mark = context.arena->mark();
     const Node* const place = context.lastRead;
-    context.locals[slot_] = Value::ofNode(index.rows->fetch(entry.offset, entry.size, *context.arena));
+    context.locals[slot_] =
+        Value::ofNode(entry.size == 0 ? lasting(*std::bit_cast<const Node*>(entry.offset), context)
+                                      : index.rows->fetch(entry.offset, entry.size, *context.arena));
     KeyScratch own(context);
     const bool equal = appendKey(context, own.buffer, &Key::key) && own.view() == wanted;
     own.clear();
@@ -91,17 +96,17 @@ std::optional<bool> Matcher::eachIndexed(Context& context, Callback<bool()> foun
     const KeyScratch key(context);
     if (!appendKey(context, key.buffer, &Key::probe)) return true;
     number = table.keys.find(key.view());
-    if (table.rows != nullptr) wanted = context.arena->copy(key.view());
+    if (table.byHash) wanted = context.arena->copy(key.view());
   } catch (const Error& error) {
     if (error.fault != Fault::Data) throw;
     return std::nullopt;
   }
   for (const Index::Entry* entry = number == KeyTable::kNone ? nullptr : &table.first[number]; entry != nullptr;
        entry = entry->next == KeyTable::kNone ? nullptr : &table.others[entry->next]) {
-    context.locals[slot_] = Value::ofNode(entry->node->fetched ? copyFetched(*entry->node, context) : entry->node);
+    context.locals[slot_] = Value::ofNode(lasting(*entry->node, context));
     if (restHolds(context) && !found()) return false;
   }
-  return table.rows == nullptr || eachPacked(context, table, wanted, found);
+  return !table.byHash || eachByHash(context, table, wanted, found);
 }
 
 bool Matcher::scan(Context& context, Visitor visit) const {

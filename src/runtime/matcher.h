@@ -8,21 +8,24 @@
 
 namespace graft::core {
 
-// The candidates with each key are chained in the source's order. Packed rows come after all of those.
+// The candidates with each key are chained in the source's order. Once the table is large, further ones are found
+// by their hash instead, and so are packed rows, which come last.
 struct Index {
   struct Entry {
     const Node* node;
     std::uint32_t next;
   };
 
-  explicit Index(std::pmr::memory_resource* memory) : keys(memory), first(memory), others(memory), fetched(memory) {}
+  explicit Index(HeldMemory& memory)
+      : memory(memory), keys(&memory), first(&memory), others(&memory), fetched(&memory) {}
 
+  HeldMemory& memory;
   KeyTable keys;
   std::pmr::vector<Entry> first;  // by the key's number
   std::pmr::vector<Entry> others;
   Arena fetched;  // the nodes that the source unpacked, if it is itself a search
   const PackedRows* rows = nullptr;
-  std::optional<HashIndex> rowsByHash;
+  std::optional<HashIndex> byHash;  // an entry of size 0 has a node's address for its offset
 };
 
 class Matcher {
@@ -52,11 +55,11 @@ class Matcher {
   bool appendKey(Context& context, Buffer& out, const Expression* Key::*side) const;
   bool restHolds(Context& context) const { return rest_ == nullptr || rest_->evaluate(context).isTrue(); }
   const PackedRows* packedRows(const Context& context) const;
-  bool eachPacked(Context& context, const Index& index, std::string_view wanted, Callback<bool()> found) const;
+  bool eachByHash(Context& context, const Index& index, std::string_view wanted, Callback<bool()> found) const;
 
   const Index* index(Context& context) const;
-  std::shared_ptr<const Index> build(Context& context, std::pmr::memory_resource* memory) const;
-  void indexNodes(Context& context, Index& index, std::pmr::memory_resource* memory) const;
+  std::shared_ptr<const Index> build(Context& context, HeldMemory& memory) const;
+  void indexNodes(Context& context, Index& index) const;
   void indexPackedRows(const Context& context, Index& index) const;
 
   const Code& code_;

@@ -7,8 +7,10 @@
 
 namespace graft::core {
 
-void Matcher::indexNodes(Context& context, Index& index, std::pmr::memory_resource* memory) const {
-  std::pmr::vector<std::uint32_t> last(memory);
+void Matcher::indexNodes(Context& context, Index& index) const {
+  // A table is filled at random, which takes far too long once it is on the disk.
+  const std::size_t share = index.memory.runBudget() / 16;
+  std::pmr::vector<std::uint32_t> last(&index.memory);
   const Restore lasting(context.arena, context.run.hasPackedRows() ? &index.fetched : context.arena);
   source_->each(context, [&](const Value& candidate) {
     context.tick();
@@ -18,6 +20,11 @@ void Matcher::indexNodes(Context& context, Index& index, std::pmr::memory_resour
     const bool keyed = appendKey(context, key.buffer, &Key::key);
     context.rewind(mark, nullptr);
     if (!keyed) return true;
+    if (index.byHash || index.keys.bytes() + index.others.size() * sizeof(Index::Entry) > share) {
+      if (!index.byHash) index.byHash.emplace(2 * share);
+      index.byHash->add({hashKey(key.view()), 0, std::bit_cast<std::uint64_t>(candidate.node())});
+      return true;
+    }
     const std::uint32_t number = index.keys.add(key.view());
     if (number == index.first.size()) {
       index.first.push_back({candidate.node(), KeyTable::kNone});
@@ -45,7 +52,7 @@ void Matcher::indexPackedRows(const Context& context, Index& index) const {
     std::vector<HashIndex::Entry> entries;
   };
   const PackedRows& rows = *index.rows;
-  HashIndex& byHash = index.rowsByHash.emplace(rows.takeIndexBudget());
+  HashIndex& byHash = index.byHash ? *index.byHash : index.byHash.emplace(rows.takeIndexBudget());
   const unsigned threads = keysAreOwn_ ? context.run.threads : 1;
   std::deque<Lane> lanes;
   while (lanes.size() < pipelineLanes(threads)) lanes.emplace_back(code_, context);
@@ -73,18 +80,18 @@ void Matcher::indexPackedRows(const Context& context, Index& index) const {
     return true;
   };
   runPipeline(threads, {take, work, deliver});
-  byHash.finish();
 }
 
 // Null if a key fails: whether that is an error depends on the rest of the condition, which only a scan can tell.
-std::shared_ptr<const Index> Matcher::build(Context& context, std::pmr::memory_resource* memory) const {
+std::shared_ptr<const Index> Matcher::build(Context& context, HeldMemory& memory) const {
   auto index = std::make_shared<Index>(memory);
   index->rows = packedRows(context);
   const Restore<Blame*> none(context.blame, nullptr);
   const Restore place(context.lastRead, context.lastRead);
   try {
-    indexNodes(context, *index, memory);
+    indexNodes(context, *index);
     if (index->rows != nullptr) indexPackedRows(context, *index);
+    if (index->byHash) index->byHash->finish();
   } catch (const Error& error) {
     if (error.fault != Fault::Data) throw;
     return nullptr;
@@ -112,10 +119,10 @@ const Index* Matcher::index(Context& context) const {
                                                                            : run.input.indexes;
     SharedIndexes::Entry& entry = shared.entryFor(fixed_ && !signature_.empty() ? signature_ : site.identity);
     const std::lock_guard lock(entry.mutex);
-    if (!entry.index) entry.index = build(context, shared.memory);
+    if (!entry.index) entry.index = build(context, *shared.memory);
     site.index = *entry.index;
   } else if (again) {  // a list that is searched only once is quicker scanned
-    site.index = build(context, run.memory);
+    site.index = build(context, *run.input.indexes.memory);
   } else {
     return nullptr;
   }

@@ -84,11 +84,13 @@ class Sorter::Run {
     const auto keyEnd = static_cast<std::size_t>(key.data() + key.size() - (buffer_.data() + used_));
     payload = field(keyEnd);
     key = field(0);
+    prefix_ = prefixOf(key, 0);
     used_ = static_cast<std::size_t>(payload.data() + payload.size() - buffer_.data());
     return true;
   }
 
   static bool later(const std::unique_ptr<Run>& a, const std::unique_ptr<Run>& b) {
+    if (a->prefix_ != b->prefix_) return a->prefix_ > b->prefix_;
     const int order = a->key.compare(b->key);
     return order != 0 ? order > 0 : a->start > b->start;
   }
@@ -118,6 +120,7 @@ class Sorter::Run {
     next_ += more;
   }
 
+  std::uint64_t prefix_ = 0;
   const Spool& spool_;
   std::uint64_t next_;
   std::uint64_t end_;
@@ -148,7 +151,7 @@ void Sorter::add(std::string_view key, std::string_view payload) {
 }
 
 void Sorter::sort() {
-  std::vector<SortEntry> scratch(entries_.size());
+  std::pmr::vector<SortEntry> scratch(entries_.size(), &unlimited_);
   SortEntry* begin = entries_.data();
   if (longKeys_) {
     sortFrom(begin, begin + entries_.size(), 0, scratch.data());
@@ -175,7 +178,7 @@ void Sorter::spill() {
 void Sorter::startMerge() {
   spill();
   records_.reset();
-  entries_ = {};
+  entries_.shrink_to_fit();
   const std::size_t bufferBytes = std::clamp<std::size_t>(budget_ / 2 / runEnds_.size(), 4096, std::size_t{1} << 18);
   for (std::size_t i = 0; i < runEnds_.size(); ++i) {
     auto run = std::make_unique<Run>(spool_, i == 0 ? 0 : runEnds_[i - 1], runEnds_[i], bufferBytes);

@@ -42,7 +42,7 @@ class Sorter {
   HeldMemory unlimited_{SIZE_MAX};
   std::unique_ptr<Arena> records_;
   std::size_t bytes_ = 0;
-  std::vector<SortEntry> entries_;
+  std::pmr::vector<SortEntry> entries_{&unlimited_};
   bool longKeys_ = false;
   bool reading_ = false;
   std::size_t position_ = 0;
