@@ -11,15 +11,16 @@ namespace {
 
 class KeptWhole final : public StreamedOutput {
  public:
-  explicit KeptWhole(const Writer& writer) : writer_(writer) {}
+  KeptWhole(const Writer& writer, const Arena& arena) : writer_(writer), arena_(arena) {}
   std::optional<std::uint64_t> emit(const Production& /*production*/) override { return std::nullopt; }
   void flush() override {
     constexpr std::size_t kLargest = std::size_t{8} << 20;
-    if (writer_.out.size() > kLargest) failData("the output is too large to keep whole");
+    if (writer_.out.size() + arena_.bytes() > kLargest) failData("the output is too large to keep whole");
   }
 
  private:
   const Writer& writer_;
+  const Arena& arena_;  // has every row that a join has fetched
 };
 
 }  // namespace
@@ -64,7 +65,7 @@ std::optional<RunResult> runAtOnce(const Code& code, const Plan& plan, const Run
       const PlanKey::Output& key = plan.key.outputs[i];
       const WritePlan& format = *request.destinations[i].plan;
       Writer& writer = *writers.emplace_back(format.writer());
-      KeptWhole whole(writer);
+      KeptWhole whole(writer, work->arena);
       Emitter emitter(code, context, writer, format, key.mirrors);
       emitter.strictCopies = true;
       emitter.document(*key.root, key.branch, &whole, written[i]);

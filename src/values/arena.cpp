@@ -8,6 +8,12 @@ Arena::~Arena() {
   for (const Block& block : blocks_) memory_->deallocate(block.begin, block.size);
 }
 
+std::size_t Arena::bytes() const {
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < used_; ++i) total += blocks_[i].size;
+  return total;
+}
+
 void Arena::advance(std::size_t size) {
   constexpr std::size_t kFirstBlock = std::size_t{16} << 10;
   constexpr std::size_t kDoublings = 7;  // up to the size of a huge page

@@ -41,6 +41,8 @@ class Arena {
     return {to, text.size()};
   }
 
+  // The size of the blocks in use.
+  std::size_t bytes() const;
   Mark mark() const { return {used_, next_}; }
   // Takes back what was allocated since the mark, and keeps the blocks for reuse.
   void rewind(Mark mark) {

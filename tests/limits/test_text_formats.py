@@ -41,9 +41,9 @@ KILOBYTE = f'<!ENTITY k "{"x" * 1024}">'
 
 
 def test_xml_size_of_an_entity(graft):
-    # The comment is there so that the whole allowance is larger than one entity's.
+    # The comments are there so that the whole allowance is larger than one entity's.
     def using(kilobytes):
-        return xml(graft, f"<!--{' ' * 500_000}--><b>&e;</b>", doctype(KILOBYTE, f'<!ENTITY e "{"&k;" * kilobytes}">'))
+        return xml(graft, "<!-- -->" * 100_000 + "<b>&e;</b>", doctype(KILOBYTE, f'<!ENTITY e "{"&k;" * kilobytes}">'))
 
     accepted(using(8191))
     refused(using(8193), DATA, "expand too far", "8 MB")

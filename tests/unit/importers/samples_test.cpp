@@ -98,12 +98,14 @@ TEST_CASE("Very wide samples are surveyed like narrow ones") {
       header += prefix + std::to_string(i) + ',';
       row += "7,";
     }
-    return sampleOf(header + "last\n" + row + "1\n" + row + lastCell + '\n', "csv");
+    return header + "last\n" + row + "1\n" + row + lastCell + '\n';
   };
   const std::size_t batchBytes = GENERATE(1, 1 << 20);
-  const auto structure = loadStructureText(
-      importSamples({table("c", "2"), table("C", "2.5")}, {.types = true, .threads = 2, .batchBytes = batchBytes})
-          .text);
+  const std::string first = table("c", "2");
+  const std::string second = table("C", "2.5");
+  const auto structure = loadStructureText(importSamples({sampleOf(first, "csv"), sampleOf(second, "csv")},
+                                                         {.types = true, .threads = 2, .batchBytes = batchBytes})
+                                               .text);
   const std::vector<const Element*>& columns = structure->root->content->children.front()->content->children;
   REQUIRE(columns.size() == kColumns);
   CHECK(columns[2400]->name == "c2401");
