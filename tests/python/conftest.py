@@ -26,10 +26,3 @@ def run_page(examples):
         exec(compile("".join(blocks), page, "exec"), {})
 
     return run
-
-
-def pytest_unconfigure(config):
-    """The last line, in the form that scripts/test adds up."""
-    stats = config.pluginmanager.get_plugin("terminalreporter").stats
-    passed, failed, broken = (len(stats.get(outcome, [])) for outcome in ("passed", "failed", "error"))
-    print(f"{passed} passed, {failed + broken} failed")
