@@ -1,7 +1,7 @@
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
 #include "functions/operations.h"
+#include "functions/text_work.h"
 #include "values/convert.h"
 
 namespace graft::core {

@@ -3,9 +3,9 @@
 #include <array>
 
 #include "diagnostics/fail.h"
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
+#include "functions/text_work.h"
 #include "values/ascii.h"
 
 namespace graft::core {
@@ -37,7 +37,7 @@ Text encodeBase64(Arena& arena, Text text) {
   return {result, size};
 }
 
-bool isUtf8(Text text) {
+bool isValidText(Text text) {
   UChar32 character = 0;
   for (std::size_t i = 0; i < text.size() && character >= 0;) {
     U8_NEXT(reinterpret_cast<const std::uint8_t*>(text.data()), i, text.size(), character);
@@ -63,7 +63,7 @@ Text decodeBase64(Arena& arena, Text text) {
     result[size++] = static_cast<char>(bits >> held);
   }
   if (held == 6) failValue("the Base64 text is cut short", text);
-  if (!isUtf8({result, size})) failValue("the Base64 text holds bytes that are not UTF-8 text", text);
+  if (!isValidText({result, size})) failValue("the Base64 text holds bytes that are not UTF-8 text", text);
   return {result, size};
 }
 

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "diagnostics/fail.h"
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
+#include "functions/text_work.h"
 #include "values/ascii.h"
 #include "values/calendar.h"
+#include "values/characters.h"
 #include "values/convert.h"
 #include "values/date_pattern.h"
 #include "values/misfit.h"
@@ -70,7 +71,7 @@ struct Unit : Part {
 };
 
 std::optional<Value> tryParseDateTime(Text text, const ReadingPattern& pattern) {
-  text = withoutSpaces(text);
+  text = trimSpace(text);
   return text.empty() ? Value() : pattern.spelling.pattern->read(text);
 }
 

@@ -8,9 +8,9 @@
 #include <map>
 
 #include "diagnostics/fail.h"
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
+#include "functions/text_work.h"
 #include "values/ascii.h"
 
 namespace graft::core {
@@ -94,7 +94,8 @@ Text normalizeSpace(Arena& arena, Text text) {
   });
 }
 
-bool isAccent(char32_t character) { return character >= 0x300 && character <= 0x36F; }
+// U+0338 is the stroke that negates a sign, as in ≠.
+bool isAccent(char32_t character) { return character >= 0x300 && character <= 0x36F && character != 0x338; }
 
 // Marks of other scripts, such as Devanagari's vowels, are part of the letter and stay.
 char32_t withoutAccent(char32_t character) {

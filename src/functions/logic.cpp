@@ -1,7 +1,7 @@
 #include "diagnostics/fail.h"
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
+#include "functions/text_work.h"
 #include "values/compare.h"
 #include "values/convert.h"
 

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -87,8 +89,11 @@ Value absolute(Number number) {
 // A double is rounded as the decimal that it is written as, so 1.005 goes up as it does on paper.
 Value roundDouble(double number, int places) {
   const std::optional<Decimal> written = decimalOfDouble(number);
-  if (!written) return Value::ofDouble(std::abs(number) < 1 && places < kQuotientScale ? 0 : number);
-  return Value::ofDouble(realNumber(Value::ofDecimal(roundDecimal(*written, places))));
+  if (written) return Value::ofDouble(realNumber(Value::ofDecimal(roundDecimal(*written, places))));
+  constexpr double kAlwaysWhole = 0x1p53;
+  const double units = std::round(number * std::pow(10.0, places));
+  if (std::abs(units) >= kAlwaysWhole) return Value::ofDouble(number);
+  return Value::ofDouble(readDouble(fmt::format("{}e{}", static_cast<Integer>(units), -places)).value_or(number));
 }
 
 Value roundNumber(Number number, std::optional<Integer> wanted) {
@@ -120,13 +125,38 @@ Decimal decimalPower(Decimal base, std::uint64_t exponent) {
   return result;
 }
 
+// A number as `digits` / `tens`. With the zeros after its point moved to `tens`, a small one keeps all its digits.
+struct Fraction {
+  Decimal digits{1, 0};
+  Decimal tens{1, 0};
+
+  void multiply(Fraction other) {
+    digits = multiplyDecimals(digits, other.digits);
+    tens = multiplyDecimals(tens, other.tens);
+    for (; digits.units != 0 && digits.scale > 0 && digits.units / kPowersOfTen[digits.scale - 1] == 0;
+         --digits.scale) {
+      tens = multiplyDecimals(tens, {10, 0});
+    }
+  }
+};
+
+Decimal inversePower(Decimal base, std::uint64_t exponent) {
+  Fraction result;
+  Fraction factor;
+  for (factor.multiply({base}); exponent > 0; exponent /= 2) {
+    if (exponent % 2 == 1) result.multiply(factor);
+    if (exponent > 1) factor.multiply(factor);
+  }
+  return divideDecimals(result.tens, result.digits);
+}
+
 Value power(Number base, Number exponent) {
   const bool exact = base.kind() != Kind::Double && exponent.kind() != Kind::Double;
   const std::optional<Value> whole = exact ? tryConvertValue(exponent, Type::Int64) : std::nullopt;
   if (!whole) return finiteDouble(std::pow(realNumber(base), realNumber(exponent)));
   const auto times = static_cast<std::uint64_t>(whole->integer());
   if (whole->integer() >= 0) return Value::ofDecimal(decimalPower(exactNumber(base), times));
-  return Value::ofDecimal(divideDecimals({1, 0}, decimalPower(exactNumber(base), 0 - times)));
+  return Value::ofDecimal(inversePower(exactNumber(base), 0 - times));
 }
 
 Type powerType(Arguments arguments) {

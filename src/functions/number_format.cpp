@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "diagnostics/fail.h"
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
+#include "functions/text_work.h"
 #include "values/ascii.h"
+#include "values/characters.h"
 #include "values/convert.h"
 #include "values/locale.h"
 #include "values/number_text.h"
@@ -51,7 +52,7 @@ struct NumberPattern {
 };
 
 bool isNumber(const Value& value) {
-  return value.isText() ? scanNumber(withoutSpaces(value.text())).has_value() : value.isNumber();
+  return value.isText() ? scanNumber(trimSpace(value.text())).has_value() : value.isNumber();
 }
 
 // A number, such as a workbook's cell, needs no reading, and its text would not have the marks.

@@ -34,8 +34,9 @@ double realDivisor(const Value& number) {
 
 Value readLike(const Value& text, const Value& other) {
   if (other.isMoment()) return toMoment(text);
-  return other.kind() == Kind::Double || other.kind() == Kind::Boolean ? parseValue(text.text(), typeOf(other))
-                                                                       : toNumber(text);
+  // As exactly as `==` reads it, if a decimal has room for it.
+  const bool inexact = other.kind() == Kind::Double && !tryConvertValue(text, Type::Decimal);
+  return inexact || other.kind() == Kind::Boolean ? parseValue(text.text(), typeOf(other)) : toNumber(text);
 }
 
 }  // namespace

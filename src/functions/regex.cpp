@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "diagnostics/fail.h"
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
+#include "functions/text_work.h"
 #include "values/ascii.h"
 
 namespace graft::core {

@@ -3,9 +3,9 @@
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
-#include "functions/characters.h"
 #include "functions/declare.h"
 #include "functions/families.h"
+#include "functions/text_work.h"
 
 namespace graft::core {
 namespace {

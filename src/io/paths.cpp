@@ -51,13 +51,19 @@ std::string escapeGlob(std::string_view path) {
   return pattern;
 }
 
+std::string asPattern(const std::string& path) {
+  std::size_t end = path.rfind('/');
+  while (end != std::string::npos && end > 0 && !isFolder(path.substr(0, end))) end = path.rfind('/', end - 1);
+  return end == std::string::npos ? path : escapeGlob(path.substr(0, end)) + path.substr(end);
+}
+
 std::vector<std::string> matchingFiles(const std::string& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) == 0) {
     if (!S_ISDIR(status.st_mode)) return {path};
     return globFiles(escapeGlob(path) + (path.ends_with('/') ? "*" : "/*"), path);
   }
-  if (isGlob(path)) return globFiles(path, path);
+  if (isGlob(path)) return globFiles(asPattern(path), path);
   if (errno != ENOENT) failFile(path, "open", errno);
   return {};
 }

@@ -14,6 +14,8 @@ std::string_view folderOf(std::string_view path);
 bool isGlob(std::string_view path);
 // A pattern that matches only `path`: for a folder that is put in front of a user's pattern.
 std::string escapeGlob(std::string_view path);
+// The path with the folders at its start escaped, as far as they exist under those very names.
+std::string asPattern(const std::string& path);
 
 // A file that exists under exactly that name, else a folder's files, else a glob's matches, in name order (by bytes).
 // Hidden files and folders within are passed over. Nothing that matches gives none; what cannot be listed throws.

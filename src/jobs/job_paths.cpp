@@ -28,7 +28,7 @@ std::string JobPaths::file(const std::string& written) const { return pathFrom(j
 FileSet JobPaths::set(const std::string& written) const {
   std::string path = file(written);
   if (!isGlob(written) || stampOf(path)) return {std::move(path)};
-  return {pathFrom(escapeGlob(jobFile_), written), true};
+  return {asPattern(path), true};
 }
 
 std::string JobPaths::asWritten(const std::string& file, const std::string& written) const {

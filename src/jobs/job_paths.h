@@ -13,7 +13,7 @@ namespace graft::core {
 // A path, folder or pattern from a job, as seen from the working folder.
 struct FileSet {
   std::string path;
-  bool isPattern = false;  // then the job's own folder is escaped in `path`
+  bool isPattern = false;  // then `path` has been through asPattern
 
   std::vector<std::string> files() const;
   // Whether it would name the file at that absolute path, if that were there.

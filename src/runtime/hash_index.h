@@ -1,5 +1,4 @@
-// Finds records that lie in a Spool by the hashes of their keys. It is built once, in order, so it works as well on
-// disk.
+// Finds where records lie by the hashes of their keys. It is built once, in order, so it works as well on disk.
 #pragma once
 
 #include <cstdint>

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "values/calendar.h"
+#include "values/characters.h"
 #include "values/convert.h"
 #include "values/decimal.h"
 #include "values/number_text.h"
@@ -26,7 +27,7 @@ class Ranked {
  public:
   explicit Ranked(const Value& value) {
     if (value.isText()) {
-      if (!value.text().empty()) takeNumber(withoutSpaces(value.text()));
+      if (!value.text().empty()) takeNumber(trimSpace(value.text()));
     } else if (value.isNumber()) {
       takeNumber({written_, writeNumber(written_, value)});
     } else if (value.isMoment()) {
@@ -96,7 +97,7 @@ bool isNothing(const Value& value) { return value.missing() || (value.isText() &
 Value readAs(const Value& value, Type type) {
   if (!value.isText() || (type != Type::Boolean && !isTemporal(type))) return value;
   const std::optional<Value> read =
-      type == Type::Boolean ? tryParseValue(value.text(), type) : readIsoMoment(withoutSpaces(value.text()));
+      type == Type::Boolean ? tryParseValue(value.text(), type) : readIsoMoment(trimSpace(value.text()));
   return read && !read->missing() ? *read : value;
 }
 

@@ -7,6 +7,7 @@
 #include "diagnostics/fail.h"
 #include "values/ascii.h"
 #include "values/calendar.h"
+#include "values/characters.h"
 #include "values/date_pattern.h"
 #include "values/decimal.h"
 #include "values/misfit.h"
@@ -92,17 +93,9 @@ Type typeOf(const Value& value) {
   return kByKind[static_cast<std::size_t>(value.kind())];
 }
 
-std::string_view withoutSpaces(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\u00A0";
-  text = ascii::trimmed(text);
-  while (text.starts_with(kNoBreakSpace)) text = ascii::trimmed(text.substr(kNoBreakSpace.size()));
-  while (text.ends_with(kNoBreakSpace)) text = ascii::trimmed(text.substr(0, text.size() - kNoBreakSpace.size()));
-  return text;
-}
-
 std::optional<Value> tryParseValue(std::string_view text, Type type, const Spelling& spelling) {
   if (type <= Type::String) return Value::ofText(text);
-  text = withoutSpaces(text);
+  text = trimSpace(text);
   if (text.empty()) return Value();
   if (isNumeric(type)) return hasMarks(spelling) ? readMarkedNumber(text, type, spelling) : readNumber(text, type);
   if (type == Type::Boolean) {
@@ -159,7 +152,7 @@ Value toNumber(const Value& value) {
 Value toMoment(const Value& value) {
   if (value.missing() || value.isMoment()) return value;
   if (value.isText()) {
-    const std::string_view text = withoutSpaces(value.text());
+    const std::string_view text = trimSpace(value.text());
     if (text.empty()) return {};
     if (const std::optional<Value> moment = readIsoMoment(text)) return *moment;
   }

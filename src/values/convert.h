@@ -39,9 +39,6 @@ inline Value::Kind momentKind(Type type) {
 // None for absent and null.
 Type typeOf(const Value& value);
 
-// Without the white space around it, which includes the no-break spaces that come with text pasted from the web.
-std::string_view withoutSpaces(std::string_view text);
-
 // Text as `type`, which is not None or Any. Unless that is String, surrounding spaces are ignored and blank text is
 // absent.
 Value parseValue(std::string_view text, Type type, const Spelling& spelling = {});

@@ -120,9 +120,14 @@ void DatePattern::checkMonthsAndMinutes() const {
   if (dayOrYear && minutes > hours && !has(Month) && !has(MonthName)) {
     fail("has minutes where the month belongs", "the month is MM, and mm is the minute");
   }
+  const auto isMonth = [](const Step& step) { return step.field == Month || step.field == MonthName; };
+  const bool needsMonth = dayOrYear && std::count_if(steps_.begin(), steps_.end(), isMonth) == 1;
   for (std::size_t i = 1; i < steps_.size(); ++i) {
-    if (steps_[i].field == Month && isHour(steps_[i - 1]) && steps_[i - 1].then == ':') {
+    if (steps_[i].field == Month && isHour(steps_[i - 1]) && (steps_[i - 1].then == ':' || !needsMonth)) {
       fail("has the month where minutes belong", "the minute is mm, and MM is the month");
+    }
+    if (steps_[i].field == Fraction && steps_[i - 1].field == Minute && !has(Second)) {
+      fail("has a fraction where seconds belong", "the second is ss, and S is its fraction");
     }
   }
 }

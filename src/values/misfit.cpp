@@ -8,6 +8,7 @@
 #include "diagnostics/fail.h"
 #include "values/ascii.h"
 #include "values/calendar.h"
+#include "values/characters.h"
 #include "values/date_pattern.h"
 #include "values/decimal.h"
 #include "values/guess.h"
@@ -118,7 +119,7 @@ Misfit dateMisfit(std::string_view text, Type type, const DatePattern* pattern) 
 
 void failToConvert(const Value& value, Type type, const Spelling& spelling) {
   const std::string whole = toText(value);
-  const std::string_view text = withoutSpaces(whole);
+  const std::string_view text = trimSpace(whole);
   Misfit misfit{"is not " + withArticle(type)};
   if (type == Type::Boolean) {
     misfit.hint = R"(a boolean is true, false, 1 or 0; for other words compare, as in x == "yes")";

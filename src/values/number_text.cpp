@@ -195,7 +195,7 @@ std::optional<Decimal> decimalOfDouble(double number) {
 }
 
 bool appendWithoutMarks(Buffer& out, std::string_view text, const Spelling& spelling) {
-  if (takeSign(text)) out.append('-');
+  if (takeSign(text) || take(text, "\u2212")) out.append('-');  // the minus sign of Swedish and others
   std::string_view group = takeDigits(text);
   out.append(group);
   // Groups are checked so that "1,5" is not read as 15. Those before the last may have two digits, as in India.

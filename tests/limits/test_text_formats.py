@@ -76,7 +76,7 @@ def test_xml_expansions_inside_the_dtd(graft):
         ("json", '[{"a": "', "x", '"}]'),
         ("jsonl", '{"a": "', "x", '"}\n'),
     ],
-    ids="xml-text xml-record xml-comment xml-prolog csv-row csv-quote csv-header json jsonl".split(),
+    ids=["xml-text", "xml-record", "xml-comment", "xml-prolog", "csv-row", "csv-quote", "csv-header", "json", "jsonl"],
 )
 def test_a_gigabyte_in_one_piece(graft, format, start, unit, end):
     feed = chain([start], megabytes_of(unit, 1030), [end])

@@ -74,7 +74,8 @@ void Binder::link(Siblings& siblings, Node& node, std::uint32_t slot) {
   siblings.tails[slot] = tail->next = &node;
 }
 
-[[gnu::always_inline]] inline Node* Binder::addInline(Siblings& siblings, const Binding& binding, std::string_view key, const char* at) {
+[[gnu::always_inline]] inline Node* Binder::addInline(Siblings& siblings, const Binding& binding, std::string_view key,
+                                                      const char* at) {
   Node* parent = siblings.parent;
   Node* node = makeNode(*arena_, *binding.element, parent, binding.slotCount);
   place(*node, at);
@@ -198,7 +199,8 @@ void Binder::readOtherKey(Siblings& siblings, const Binding& binding, std::strin
   tokens.skipValue();
 }
 
-[[gnu::always_inline]] inline void Binder::readMember(Siblings& siblings, const Binding* binding, std::string_view key) {
+[[gnu::always_inline]] inline void Binder::readMember(Siblings& siblings, const Binding* binding,
+                                                      std::string_view key) {
   if (binding == nullptr) return tokens.skipValue();
   if (binding->repeats && tokens.peek() == '[') return readItems(siblings, *binding, key);
   if (binding->repeats && tokens.peek() == 'n' && !binding->element->wildcard) {

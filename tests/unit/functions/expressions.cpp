@@ -204,6 +204,24 @@ TEST_CASE("dates") {
                             });
 }
 
+TEST_CASE("values at the edges of their types") {
+  checkResults({
+      {"Round(Power(0.5, -100))", "1267650600228229401496703205376"},
+      {"Power(0.05, -2) == 400 and Power(-0.5, -3) == -8", "true"},
+      {R"(Round(ToDouble("1.234567e-35"), 20))", "0"},
+      {R"(Round(ToDouble("1.2345e50"), -49))", "1.2e+50"},
+      {R"("0.10000000000000001" > ToDouble(0.1) and "0.1" <= ToDouble(0.1))", "true"},
+      {R"(ParseNumber(FormatNumber(-1234.5, "#,##0.00", "sv"), "sv"))", "-1234.50"},
+      {R"(ToInteger("\u30005\u202f"))", "5"},
+      {R"(RemoveAccents("é≠e"))", "e≠e"},
+      {R"(FormatDateTime("2024-03-15T10:45", "HH MM/dd"))", "10 03/15"},
+  });
+  checkErrors("data", {{"Power(0.5, -200)", "overflow"}});
+  checkErrors("definition", {{R"(ParseDateTime("20240315100530", "yyyyMMddHHMMss"))", "where minutes belong"},
+                             {R"(FormatDateTime("2024-03-15T10:45", "HH.MM"))", "where minutes belong"},
+                             {R"(ParseDateTime("10:05:30", "HH:mm:SS"))", "where seconds belong"}});
+}
+
 TEST_CASE("aggregates and ranges") {
   checkResults({
       {"Sum(Range(1, 0))", "0"},

@@ -161,8 +161,8 @@ TEST_CASE("distinct and group keep the order of first appearance when their keys
 TEST_CASE("a batch that a join makes very large comes out whole and in order") {
   const std::string clause = GENERATE("", "sort by id");
   const bool rejects = GENERATE(false, true);
-  const graft::Map map = compile(kOrders, "output out as csv\nrow for row join all /row as $r on $r/sku == sku " + clause +
-                                              " { id = id; other = PadLeft($r/id, 40, \"0\") }");
+  const graft::Map map = compile(kOrders, "output out as csv\nrow for row join all /row as $r on $r/sku == sku " +
+                                              clause + " { id = id; other = PadLeft($r/id, 40, \"0\") }");
   std::string orders = "id,sku,qty\n";
   std::string wanted = "id,other\n";
   constexpr int kCount = 500;

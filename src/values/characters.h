@@ -19,9 +19,6 @@ inline std::string_view firstCharacters(std::string_view text, std::int64_t coun
   return {text.data(), size};
 }
 
-// As string_view::find, but in linear time whatever the texts.
-std::size_t findText(std::string_view text, std::string_view part, std::size_t from = 0);
-
 // Takes the first code point off text that is not empty.
 char32_t takeLongCharacter(std::string_view& text);
 inline char32_t takeCharacter(std::string_view& text) {
@@ -39,10 +36,5 @@ inline void appendCharacter(Buffer& out, char32_t character) {
 // White space is Unicode's, so no-break spaces count.
 bool isWhiteSpace(char32_t character);
 std::string_view trimSpace(std::string_view text);
-
-// This thread's buffer for building a result, emptied. Copy the result to the arena before evaluating anything else.
-Buffer& scratchBuffer();
-// Throws a data Error if a text of this size is past the limit for one value.
-void checkTextSize(std::size_t bytes);
 
 }  // namespace graft::core
