@@ -10,24 +10,50 @@
 namespace graft::core {
 namespace {
 
+struct Existing {
+  std::string encoding;
+  bool ended = false;  // its last line has a line end
+  bool endsWithCrLf = false;
+};
+
 class AppendingSink final : public Sink {
  public:
-  AppendingSink(Sink& file, const std::string& encoding, std::size_t headerBytes, std::string lineEnd)
-      : encoder_(encodeText(file, encoding, Unencodable::Refuse)), toDrop_(headerBytes), lineEnd_(std::move(lineEnd)) {}
+  AppendingSink(Sink& file, const Existing& existing, const CsvOptions& options, std::size_t headerBytes)
+      : encoder_(encodeText(file, existing.encoding, Unencodable::Refuse)),
+        toDrop_(headerBytes),
+        lineEnd_(existing.ended ? "" : options.newline),
+        quote_(options.dialect.quote),
+        addsReturns_(existing.endsWithCrLf && options.newline == "\n") {}
 
   void write(std::string_view bytes) override {
     const std::size_t dropped = std::min(toDrop_, bytes.size());
     toDrop_ -= dropped;
     if (dropped == bytes.size()) return;
     if (!lineEnd_.empty()) encoder_->write(std::exchange(lineEnd_, {}));
-    encoder_->write(bytes.substr(dropped));
+    bytes.remove_prefix(dropped);
+    encoder_->write(addsReturns_ ? withReturns(bytes) : bytes);
   }
   void finish() override { encoder_->finish(); }
 
  private:
+  // A line end inside quotes is a cell's own.
+  std::string_view withReturns(std::string_view bytes) {
+    changed_.clear();
+    for (const char byte : bytes) {
+      quoted_ = quoted_ != (byte == quote_);
+      if (byte == '\n' && !quoted_) changed_.append('\r');
+      changed_.append(byte);
+    }
+    return changed_.view();
+  }
+
   std::unique_ptr<Sink> encoder_;
   std::size_t toDrop_;
   std::string lineEnd_;  // that the existing last line lacks
+  std::optional<char> quote_;
+  bool addsReturns_;
+  bool quoted_ = false;
+  Buffer changed_;
 };
 
 // The first row that is not blank, and its names as they are compared.
@@ -83,14 +109,15 @@ std::string encodingToGoOn(std::string_view start, const std::string& stated) {
 std::unique_ptr<Sink> appendToCsv(Input& existing, Sink& file, const CsvOptions& options, std::string_view header) {
   if (options.header) checkHeader(existing, options, header);
   const std::shared_ptr<const Seekable> bytes = existing.seekable();
-  constexpr std::uint64_t kLongestCharacter = 4;
-  std::string first(std::min(bytes->size(), kLongestCharacter), '\0');
+  constexpr std::uint64_t kTwoCharacters = 8;
+  std::string first(std::min(bytes->size(), kTwoCharacters), '\0');
   std::string last = first;
   bytes->readAt(0, first.data(), first.size());
   bytes->readAt(bytes->size() - last.size(), last.data(), last.size());
   const std::string encoding = encodingToGoOn(first, options.encoding);
-  const bool ended = last.ends_with(encodedAs("\n", encoding)) || last.ends_with(encodedAs("\r", encoding));
-  return std::make_unique<AppendingSink>(file, encoding, header.size(), ended ? "" : options.newline);
+  const auto endsWith = [&](std::string_view text) { return last.ends_with(encodedAs(text, encoding)); };
+  const Existing found{encoding, endsWith("\n") || endsWith("\r"), endsWith("\r\n")};
+  return std::make_unique<AppendingSink>(file, found, options, header.size());
 }
 
 }  // namespace graft::core

@@ -208,7 +208,9 @@ TEST_CASE("appended rows follow the file's header, last line and encoding") {
         format, rowsOf("a string; b string"), [](Events& events) { events.open("row").leaf("a", "1").close(); },
         existing);
   };
-  CHECK(appendTo("a,b\r\n7,8\r\n") == "1,\n");
+  CHECK(appendTo("a,b\r\n7,8\r\n") == "1,\r\n");
+  const auto twoLines = [](Events& events) { events.open("row").leaf("a", "\"x\ny").close(); };
+  CHECK(writeTable("csv", rowsOf("a string"), twoLines, "a\r\n") == "\"\"\"x\ny\"\r\n");
   CHECK(appendTo("\xEF\xBB\xBF\"a\",b\n7,8", "csv(excel = true)") == "\n1,\n");
   CHECK(appendTo("\xFF\xFE\x61\0,\0\x62\0\n\0"s) == "1\0,\0\n\0"s);
   CHECK(appendTo("\xFF\xFE\0\0\x61\0\0\0,\0\0\0\x62\0\0\0\n\0\0\0"s) == "1\0\0\0,\0\0\0\n\0\0\0"s);
