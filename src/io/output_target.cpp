@@ -34,8 +34,10 @@ Folder resolveFolder(const std::string& given, const std::string& shown) {
   char resolved[PATH_MAX];
   if (::realpath((given + "/.").c_str(), resolved) != nullptr) return {resolved, resolved};
   const int error = errno;
-  struct stat danglingLink {};
-  if (error != ENOENT || ::lstat(given.c_str(), &danglingLink) == 0) failFile(shown, "write", error);
+  // Only a link is a fault: another run may have made the folder by now.
+  struct stat status {};
+  const bool danglingLink = ::lstat(given.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
+  if (error != ENOENT || danglingLink) failFile(shown, "write", error);
 
   Folder folder = resolveFolder(std::string(folderOf(given)), shown);
   const std::string_view name = lastName(given);
