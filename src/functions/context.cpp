@@ -76,8 +76,7 @@ void addContextFunctions(Registry& registry) {
   family.addNode<OfElement<name>>({
       .name = "Name",
       .summary = "The name of an input element, or of the current one, without its prefix. For an element `*`, "
-                 "`Name(.)` is its "
-                 "name in the document.",
+                 "`Name(.)` is its name in the document.",
       .parameters = {element},
       .check = always<Type::String>,
   });

@@ -218,8 +218,7 @@ void addDateFunctions(Registry& registry) {
   family.add<extractFromDateTime>({
       .name = "ExtractFromDateTime",
       .summary = "One part, as a number: year, quarter, month, week (of ISO 8601), day, weekday (1 is Monday), "
-                 "dayOfYear, hour, "
-                 "minute, second or millisecond.",
+                 "dayOfYear, hour, minute, second or millisecond.",
       .parameters = {"when", "part"},
       .examples = {{R"(ExtractFromDateTime("2024-12-30", "year"))", "2024"},
                    {R"(ExtractFromDateTime("2024-12-30", "week"))", "1"}},
@@ -227,8 +226,7 @@ void addDateFunctions(Registry& registry) {
   family.add<addToDateTime>({
       .name = "AddToDateTime",
       .summary = "Moves by years, quarters, months, weeks, days, hours, minutes, seconds or milliseconds; back if the "
-                 "count is "
-                 "negative. Adding months stops at the month's end.",
+                 "count is negative. Adding months stops at the month's end.",
       .parameters = {"when", "count", "unit"},
       .examples = {{R"(AddToDateTime("2024-01-31", 1, "months"))", "2024-02-29"},
                    {R"(AddToDateTime("2024-01-01", -90, "minutes"))", "2023-12-31T22:30:00"}},
@@ -237,8 +235,7 @@ void addDateFunctions(Registry& registry) {
   family.add<dateTimeDifference>({
       .name = "DateTimeDifference",
       .summary = "The number of whole units from the first to the second; negative if the second is earlier. The units "
-                 "are those "
-                 "of AddToDateTime. Offsets count only if both have one.",
+                 "are those of AddToDateTime. Offsets count only if both have one.",
       .parameters = {"from", "to", "unit"},
       .examples = {{R"(DateTimeDifference("2024-02-01", "2024-03-01", "days"))", "29"},
                    {R"(DateTimeDifference("1990-06-15", "2024-06-14", "years"))", "33"}},

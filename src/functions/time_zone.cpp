@@ -82,8 +82,7 @@ void addTimeZoneFunctions(Registry& registry) {
       .add<toTimeZone>({
           .name = "ToTimeZone",
           .summary = "The same instant on the clocks of another zone: a name such as Europe/Paris, UTC or an offset. "
-                     "`from` is "
-                     "the zone of a time that has no offset.",
+                     "`from` is the zone of a time that has no offset.",
           .parameters = {"when", "to", "from"},
           .examples = {{R"(ToTimeZone("2024-07-01T00:30+02:00", "America/New_York"))", "2024-06-30T18:30:00-04:00"},
                        {R"(ToTimeZone("2050-07-01T12:00", "UTC", "Europe/Paris"))", "2050-07-01T10:00:00Z"}},
