@@ -39,7 +39,7 @@ std::shared_ptr<const Map::State> makeConverter(const std::vector<OpenedInput>& 
 
 Report convert(const std::vector<Input>& inputs, const Output& output, const ConvertOptions& options) {
   core::checkConversionOutput(output, options);
-  const std::vector<core::OpenedInput> opened = core::openInputs(inputs);
+  const std::vector<core::OpenedInput> opened = core::openInputs(inputs, {&output, 1});
   return core::runToDisk(*core::makeConverter(opened, options), opened, {&output, 1}, options.run);
 }
 

@@ -13,7 +13,8 @@ std::shared_ptr<const SourceText> requireSource(Library& library, const std::str
   const std::string wanted(kind);
   const bool otherDefinition = isDefinitionName(path) && !path.ends_with(kind);
   if (otherDefinition || !formatOfExtension(path).empty()) {
-    failUsage(path + " is not a " + wanted, "name a ." + wanted + " file here; data files come after it");
+    failUsage(path + " is not a " + wanted,
+              "name a ." + wanted + " file here" + (otherDefinition ? "" : "; data files come after it"));
   }
   if (std::shared_ptr<const SourceText> source = library.source(path)) return source;
   throw Error(Fault::Definition, Diagnostic{.place = {path}, .message = "there is no such " + wanted});

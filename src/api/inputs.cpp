@@ -1,5 +1,7 @@
 #include "api/inputs.h"
 
+#include <filesystem>
+
 #include "diagnostics/fail.h"
 #include "io/paths.h"
 
@@ -17,14 +19,30 @@ class ReaderSource : public Source {
 
 }  // namespace
 
-std::vector<OpenedInput> openInputs(const std::vector<graft::Input>& inputs) {
+void refuseOutputsAmong(const std::vector<std::string>& files, const std::string& pattern,
+                        std::span<const Output> outputs) {
+  std::error_code missing;
+  for (const Output& output : outputs) {
+    if (output.kind != Output::Kind::File || !std::filesystem::is_regular_file(output.name, missing)) continue;
+    for (const std::string& file : files) {
+      if (file == pattern || !std::filesystem::equivalent(file, output.name, missing)) continue;
+      failUsage("the output " + output.name + " is one of the files in " + pattern + ", so it would be read too",
+                "write it elsewhere; to read it as well, name each input");
+    }
+  }
+}
+
+std::vector<OpenedInput> openInputs(const std::vector<graft::Input>& inputs, std::span<const Output> outputs) {
   if (inputs.empty()) failUsage("there is no input");
   std::vector<OpenedInput> opened;
   for (const graft::Input& input : inputs) {
     switch (input.kind) {
-      case graft::Input::Kind::Files:
-        for (std::string& path : inputFiles(input.name)) opened.push_back({fileInput(std::move(path)), input.format});
+      case graft::Input::Kind::Files: {
+        const std::vector<std::string> files = inputFiles(input.name);
+        refuseOutputsAmong(files, input.name, outputs);
+        for (const std::string& path : files) opened.push_back({fileInput(path), input.format});
         break;
+      }
       case graft::Input::Kind::File:
         opened.push_back({fileInput(input.name), input.format});
         break;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,8 +19,13 @@ struct OpenedInput {
   std::string_view format;  // as the caller gave it
 };
 
-// Folders and patterns become their files. Having no input at all is an error.
-std::vector<OpenedInput> openInputs(const std::vector<graft::Input>& inputs);
+// Throws a definition Error if the `files` of a folder or pattern take in one of `outputs`. That may be an earlier
+// result, whose rows would come twice, or real input, which would be lost if it were passed over.
+void refuseOutputsAmong(const std::vector<std::string>& files, const std::string& pattern,
+                        std::span<const Output> outputs);
+
+// Folders and patterns become their files, none of which may be among `outputs`. Having no input at all is an error.
+std::vector<OpenedInput> openInputs(const std::vector<graft::Input>& inputs, std::span<const Output> outputs = {});
 
 std::vector<FormattedInput> withFormats(const std::vector<OpenedInput>& inputs, const FormatChoice& formats);
 

@@ -59,7 +59,7 @@ Map Map::fromTexts(const Definitions& definitions, const std::vector<HostFunctio
 }
 
 Report Map::run(const std::vector<Input>& inputs, const std::vector<Output>& outputs, const RunOptions& options) const {
-  return core::runToDisk(*state_, core::openInputs(inputs), outputs, options);
+  return core::runToDisk(*state_, core::openInputs(inputs, outputs), outputs, options);
 }
 
 std::string Map::transform(std::string_view document, const RunOptions& options) const {

@@ -2,6 +2,7 @@
 
 #include <glob.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -15,6 +16,14 @@ namespace {
 bool isFolder(const std::string& path) {
   struct stat status {};
   return ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// The length of the folders at its start that exist under those very names, with their last slash.
+std::size_t endOfFolders(const std::string& path) {
+  std::size_t slash = path.rfind('/');
+  while (slash != std::string::npos && slash > 0 && !isFolder(path.substr(0, slash)))
+    slash = path.rfind('/', slash - 1);
+  return slash == std::string::npos ? 0 : slash + 1;
 }
 
 std::vector<std::string> globFiles(const std::string& pattern, const std::string& shown) {
@@ -52,9 +61,14 @@ std::string escapeGlob(std::string_view path) {
 }
 
 std::string asPattern(const std::string& path) {
-  std::size_t end = path.rfind('/');
-  while (end != std::string::npos && end > 0 && !isFolder(path.substr(0, end))) end = path.rfind('/', end - 1);
-  return end == std::string::npos ? path : escapeGlob(path.substr(0, end)) + path.substr(end);
+  const std::size_t end = endOfFolders(path);
+  return escapeGlob(path.substr(0, end)) + path.substr(end);
+}
+
+std::string missingStart(const std::string& path) {
+  const std::size_t end = endOfFolders(path);
+  const std::string start = path.substr(0, path.find('/', end));
+  return isGlob(start.substr(end)) || ::access(start.c_str(), F_OK) == 0 ? "" : start;
 }
 
 std::vector<std::string> matchingFiles(const std::string& path) {

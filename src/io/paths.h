@@ -16,6 +16,8 @@ bool isGlob(std::string_view path);
 std::string escapeGlob(std::string_view path);
 // The path with the folders at its start escaped, as far as they exist under those very names.
 std::string asPattern(const std::string& path);
+// The path up to its first name that does not exist, or nothing if a wildcard comes first or the whole of it exists.
+std::string missingStart(const std::string& path);
 
 // A file that exists under exactly that name, else a folder's files, else a glob's matches, in name order (by bytes).
 // Hidden files and folders within are passed over. Nothing that matches gives none; what cannot be listed throws.

@@ -4,6 +4,7 @@
 
 #include "api/compiled_map.h"
 #include "api/host_functions.h"
+#include "io/paths.h"
 #include "jobs/job_run.h"
 #include "jobs/turns_together.h"
 
@@ -18,6 +19,8 @@ void runSteps(JobRun& run, const std::vector<JobStep>& steps, Variables& variabl
 std::size_t lastNumberIn(const JobStep& step) {
   return step.body.empty() ? step.number : lastNumberIn(step.body.back());
 }
+
+const JobStep& firstStepIn(const JobStep& step) { return step.body.empty() ? step : firstStepIn(step.body.front()); }
 
 class EachLoop {
  public:
@@ -60,6 +63,10 @@ class EachLoop {
         if (!run_.journal.whereabouts(origin).empty()) files_.push_back(std::move(file));
       }
       for (const std::string& file : set.files()) files_.push_back(run_.paths.asWritten(file, patterns[i]));
+      if (const std::string missing = missingStart(run_.paths.file(patterns[i])); !missing.empty()) {
+        run_.warn(firstStepIn(loop_),
+                  {.message = "`each` finds no files, as " + missing + " does not exist", .warning = true});
+      }
     }
   }
 

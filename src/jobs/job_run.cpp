@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "api/compiled_map.h"
+#include "api/inputs.h"
 #include "diagnostics/fail.h"
 #include "io/paths.h"
 #include "jobs/moving.h"
@@ -34,6 +35,18 @@ std::vector<FileStamp> stampsOf(const std::vector<TaskInput>& inputs) {
                          .hint = "if it does, move that input away; to add them again, delete " + journal.path()});
 }
 
+// In a loop, this means that its pattern has taken in what an earlier run wrote.
+void refuseAppendingToInput(const Task& task) {
+  for (const std::string& target : appendedPaths(task)) {
+    const std::optional<FileStamp> stamp = stampOf(target);
+    if (!stamp || !stamp->regular) continue;
+    for (const TaskInput& input : task.inputs) {
+      if (stampOf(input.set.path).value_or(FileStamp{}).identity != stamp->identity) continue;
+      failUsage("the loop would append " + target + " to itself", "write it outside the files that `each` goes over");
+    }
+  }
+}
+
 bool isCopy(const std::string& copy, const std::string& original) {
   const std::optional<FileStamp> stamp = stampOf(copy);
   return stamp && stamp->regular && checksumOfFile(copy) == checksumOfFile(original);
@@ -53,6 +66,7 @@ JobRun::JobRun(const Job::State& job, const JobOptions& options, Journal& journa
 Task JobRun::taskFor(const JobStep& step, const Variables& variables) const {
   Task task = makeTask(step, variables, job.parameters.size(), paths);
   task.options.settings = options.settings;
+  if (!task.scope.empty()) refuseAppendingToInput(task);
   return task;
 }
 
@@ -117,7 +131,10 @@ std::vector<TaskFile> JobRun::filesOf(const Task& task, const TaskInput& input) 
 
 void JobRun::carryOut(Task task) {
   std::vector<TaskFile> files;
+  std::vector<Output> written = task.outputs;
+  if (task.options.rejects) written.push_back(*task.options.rejects);
   for (const TaskInput& input : task.inputs) {
+    refuseOutputsAmong(input.set.files(), input.set.path, written);
     for (TaskFile& file : filesOf(task, input)) {
       markRead(file.path);
       files.push_back(std::move(file));
@@ -128,9 +145,9 @@ void JobRun::carryOut(Task task) {
   write(task, files);
   if (!startsSharedRejects || !journal.active() || !task.options.rejects) return;
   const std::string path = absolutePath(task.options.rejects->name);
-  Checksum written;
-  if (stampOf(path).value_or(FileStamp{}).regular) written.add(*fileInput(path)->open());
-  journal.noteAppend(path, 0, written, keysOf(task, files));
+  Checksum content;
+  if (stampOf(path).value_or(FileStamp{}).regular) content.add(*fileInput(path)->open());
+  journal.noteAppend(path, 0, content, keysOf(task, files));
 }
 
 // A file that is appended to takes only the inputs that it lacks. So after a stop there may be several passes.
@@ -152,9 +169,10 @@ void JobRun::write(const Task& task, const std::vector<TaskFile>& files) {
     }
     passes[lacking].appended.push_back(target);
     if (std::count(lacking.begin(), lacking.end(), false) == 0) continue;
-    warn(task, {.place = {target},
-                .message = "a run that did not finish has added some files' rows already; they are not added again",
-                .warning = true});
+    warn(*task.step,
+         {.place = {target},
+          .message = "a run that did not finish has added some files' rows already; they are not added again",
+          .warning = true});
   }
   Report report;
   for (const auto& [chosen, pass] : passes) {
@@ -226,13 +244,13 @@ void JobRun::record(const Task& task, const Report& report) {
       found->second += count.second;
     }
   }
-  for (const Diagnostic& warning : report.warnings) warn(task, warning);
+  for (const Diagnostic& warning : report.warnings) warn(*task.step, warning);
 }
 
 // A step over thousands of files gives each warning once.
-void JobRun::warn(const Task& task, const Diagnostic& warning) {
-  if (!warned_.insert(task.step->identity + '\n' + warning.path + '\n' + warning.message).second) return;
-  reports[task.step->number].totals.warnings.push_back(warning);
+void JobRun::warn(const JobStep& step, const Diagnostic& warning) {
+  if (!warned_.insert(step.identity + '\n' + warning.path + '\n' + warning.message).second) return;
+  reports[step.number].totals.warnings.push_back(warning);
   if (options.onWarning) options.onWarning(warning);
 }
 

@@ -30,6 +30,7 @@ class JobRun {
   void markRead(const std::string& path);
   // Counts a step that has been carried out.
   void record(const Task& task, const Report& report);
+  void warn(const JobStep& step, const Diagnostic& warning);
   void throwIfCancelled() const;
 
   const Job::State& job;
@@ -48,7 +49,6 @@ class JobRun {
   std::vector<TaskFile> filesOf(const Task& task, const TaskInput& input) const;
   void loadLookups(Task& task);
   void write(const Task& task, const std::vector<TaskFile>& files);
-  void warn(const Task& task, const Diagnostic& warning);
 
   std::map<std::pair<const JobStep*, std::size_t>, LoadedLookup> lookups_;
   std::set<std::string> rejectFiles_;
