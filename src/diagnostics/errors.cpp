@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <new>
 #include <string_view>
 
 #include "diagnostics/code_points.h"
@@ -51,10 +52,15 @@ Error::Error(Fault fault, Diagnostic diagnostic) : fault(fault) { diagnostics.pu
 Error::Error(Fault fault, std::vector<Diagnostic> diagnostics) : fault(fault), diagnostics(std::move(diagnostics)) {}
 
 const char* Error::what() const noexcept {
-  if (text_.empty()) {
-    for (const Diagnostic& diagnostic : diagnostics) text_ += (text_.empty() ? "" : "\n") + toString(diagnostic);
+  if (!text_.empty()) return text_.c_str();
+  try {
+    std::string text;
+    for (const Diagnostic& diagnostic : diagnostics) text += (text.empty() ? "" : "\n") + toString(diagnostic);
+    text_ = std::move(text);
+    return text_.c_str();
+  } catch (const std::bad_alloc&) {
+    return diagnostics.front().message.c_str();
   }
-  return text_.c_str();
 }
 
 }  // namespace graft

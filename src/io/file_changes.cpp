@@ -17,7 +17,6 @@ namespace graft::core {
 namespace {
 
 constexpr const char* kAccessList = "system.posix_acl_access";
-constexpr const char* kSetAside = ".old";
 
 void takePermissions(int file, const std::string& path, const std::string& shown) {
   struct stat old {};
@@ -67,18 +66,18 @@ void FileChanges::Replacement::putInPlace() {
     }
     // Network file systems cannot exchange.
     if (errno != EINVAL && errno != ENOSYS) failFile(shown, "replace", errno);
-    setAside(path, hidden + kSetAside, shown);
+    aside = hidden + ".old";
+    setAside(path, aside, shown);
   }
   if (::rename(hidden.c_str(), path.c_str()) != 0) failFile(shown, "write", errno);
   state = replaces ? State::SetAside : State::Added;
 }
 
-// Removes whichever of the old file and the new one is not wanted.
+// Removes whichever of the old file and the new one is not wanted. It works when memory has run out.
 void FileChanges::Replacement::settle(bool kept) const {
-  const std::string aside = hidden + kSetAside;
   if (state == State::Hidden) {
     ::unlink(hidden.c_str());
-    ::unlink(aside.c_str());
+    if (!aside.empty()) ::unlink(aside.c_str());
   } else if (state == State::Added) {
     if (!kept) ::unlink(path.c_str());
   } else {
@@ -96,11 +95,11 @@ FileChanges::~FileChanges() {
 void FileChanges::makeFolder(const std::string& folder, const std::string& shown) {
   if (!changedFolders_.insert(folder).second || ::access(folder.c_str(), F_OK) == 0) return;
   makeFolder(std::string(folderOf(folder)), shown);
-  if (::mkdir(folder.c_str(), 0777) == 0) {
-    madeFolders_.push_back(folder);
-  } else if (errno != EEXIST) {
-    failFile(shown, "make the folder " + folder, errno);
-  }
+  madeFolders_.push_back(folder);  // first, since there may be no memory to note it with
+  if (::mkdir(folder.c_str(), 0777) == 0) return;
+  const int error = errno;
+  madeFolders_.pop_back();
+  if (error != EEXIST) failFile(shown, "make the folder " + folder, error);
 }
 
 const std::string& FileChanges::plan(const std::string& path, const std::string& shown) {
@@ -126,7 +125,7 @@ Descriptor FileChanges::create(const std::string& path, const std::string& shown
 }
 
 Descriptor FileChanges::createLatest() {
-  const auto& [path, shown, hidden, state] = replacements_.back();
+  const auto& [path, shown, hidden, aside, state] = replacements_.back();
   const bool replaces = ::access(path.c_str(), F_OK) == 0;
   Descriptor file(::open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666));
   if (!file) failFile(shown, "write", errno);

@@ -42,6 +42,7 @@ class FileChanges {
     std::string path;
     std::string shown;
     std::string hidden;
+    std::string aside;  // where the old file waits, if names cannot be exchanged
     State state = State::Hidden;
   };
 

@@ -48,10 +48,12 @@ std::string HiddenNames::next(const std::string& folder, const std::string& show
 }
 
 const std::string& HiddenNames::marker(const std::string& folder, const std::string& shown) {
-  const auto found = markers_.find(folder);
-  if (found != markers_.end()) return found->second;
-  removeLeftovers(folder);
-  return markers_.emplace(folder, mark(folder, shown)).first->second;
+  std::string& path = markers_[folder];
+  if (path.empty()) {
+    removeLeftovers(folder);
+    path = mark(folder, shown);
+  }
+  return path;
 }
 
 // Markers are links to one locked file, since there may be more folders than a process has descriptors. Where the file
@@ -62,6 +64,9 @@ std::string HiddenNames::mark(const std::string& folder, const std::string& show
     std::string path = markerPath(folder, slot);
     if (!locks_.empty() && ::link(lastLocked_.c_str(), path.c_str()) == 0) return path;
     if (locks_.size() >= kMostLocks && errno != EEXIST) return folder + "/.graft-unmarked";
+    // Once the marker is made, nothing may fail for lack of memory, or it would be left behind.
+    locks_.reserve(locks_.size() + 1);
+    lastLocked_.reserve(path.size());
     Descriptor lock(::open(path.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!lock && errno == EEXIST) continue;
     if (!lock) failFile(shown, "make a file in " + folder, errno);

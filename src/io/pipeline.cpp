@@ -8,6 +8,7 @@
 #include <atomic>
 #include <deque>
 #include <exception>
+#include <new>
 #include <system_error>
 #include <thread>
 #include <vector>
@@ -20,13 +21,21 @@ namespace {
 class Worker {
  public:
   explicit Worker(tbb::task_arena& arena)
-      : unfinished_(group_.defer([] {})), thread_([this, &arena] { arena.execute([this] { group_.wait(); }); }) {}
+      : unfinished_(group_.defer([] {})), thread_([this, &arena] { serve(arena); }) {}
   ~Worker() {
     unfinished_ = {};
     thread_.join();
   }
 
  private:
+  void serve(tbb::task_arena& arena) {
+    try {
+      arena.execute([this] { group_.wait(); });
+    } catch (const std::bad_alloc&) {
+      // There is no memory to join the arena with. The other threads give the same result.
+    }
+  }
+
   tbb::task_group group_;
   tbb::task_handle unfinished_;
   std::thread thread_;

@@ -31,14 +31,15 @@ int copyAcross(const std::string& from, const std::string& to) {
   const HeldSignals held;
   const std::string folder(folderOf(to));
   HiddenNames names;
-  const std::string hidden = names.next(folder, to);
+  const fs::path source = from;
+  const fs::path hidden = names.next(folder, to);
   const Descriptor copy(::open(hidden.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   if (!copy) return errno;
   std::error_code failure;
-  fs::copy_file(from, hidden, fs::copy_options::overwrite_existing, failure);
-  if (!failure) fs::last_write_time(hidden, fs::last_write_time(from, failure), failure);
+  fs::copy_file(source, hidden, fs::copy_options::overwrite_existing, failure);
+  if (!failure) fs::last_write_time(hidden, fs::last_write_time(source, failure), failure);
   int error = failure.value();
-  if (error == 0) error = ::fsync(copy.get()) == 0 ? renameIfFree(hidden, to) : errno;
+  if (error == 0) error = ::fsync(copy.get()) == 0 ? renameIfFree(hidden.native(), to) : errno;
   if (error != 0) {
     ::unlink(hidden.c_str());
     return error;

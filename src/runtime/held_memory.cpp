@@ -110,7 +110,11 @@ class HeldMemory::Overflow {
     const bool ours = std::any_of(slabs_.begin(), slabs_.end(), [&](const Slab& slab) {
       return block >= slab.begin && block < slab.begin + slab.size;
     });
-    if (ours) freed_.emplace(roundUp(bytes, kSmall), block);
+    try {
+      if (ours) freed_.emplace(roundUp(bytes, kSmall), block);
+    } catch (const std::bad_alloc&) {
+      // Destructors call this. The block goes with its slab.
+    }
     return ours;
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <new>
 #include <tuple>
 
 namespace graft::core {
@@ -167,9 +168,9 @@ Reader::Lease Reader::lease() const {
       return lease;
     }
   }
-  Lease lease(new Workspace, {this});
-  lease->parser = plan->parser();
-  return lease;
+  auto workspace = std::make_unique<Workspace>();
+  workspace->parser = plan->parser();
+  return {workspace.release(), {this}};
 }
 
 void Reader::Return::operator()(Workspace* workspace) const {
@@ -178,7 +179,11 @@ void Reader::Return::operator()(Workspace* workspace) const {
   if (owned->batch.text.size() > kLargestKept) return;
   owned->batch.context.reset();
   const std::lock_guard lock(reader->mutex_);
-  reader->idle_.push_back(std::move(owned));
+  try {
+    reader->idle_.push_back(std::move(owned));
+  } catch (const std::bad_alloc&) {
+    // A deleter must not throw. The next lease makes another.
+  }
 }
 
 Reading::Reading(const ReadingRecipe& recipe) : onlySearched(recipe.onlySearched) {

@@ -102,10 +102,7 @@ class DtdHandler : public xercesc::DefaultHandler, public ClosedResolver {
   std::string externalId_;
 };
 
-}  // namespace
-
-Dtd readDtd(std::string_view declaration, const Place& place, const std::string& file) {
-  startXerces();
+Dtd parseDtd(std::string_view declaration, const Place& place, const std::string& file) {
   DtdHandler handler(place, file);
   Budget budget(place);
   xercesc::SAX2XMLReaderImpl parser(&budget);
@@ -121,6 +118,14 @@ Dtd readDtd(std::string_view declaration, const Place& place, const std::string&
   const std::unique_ptr<xercesc::InputSource> source(xercesSource(std::string(declaration) + "<_/>", kDocumentId));
   parser.parse(*source);
   return std::move(handler.dtd);
+}
+
+}  // namespace
+
+Dtd readDtd(std::string_view declaration, const Place& place, const std::string& file) {
+  Dtd dtd;
+  withXerces([&] { dtd = parseDtd(declaration, place, file); });
+  return dtd;
 }
 
 }  // namespace graft::core::xml

@@ -2,8 +2,9 @@
 
 #include <unicode/unistr.h>
 
-#include <mutex>
+#include <new>
 #include <xercesc/util/BinMemInputStream.hpp>
+#include <xercesc/util/OutOfMemoryException.hpp>
 #include <xercesc/util/PlatformUtils.hpp>
 
 namespace graft::core::xml {
@@ -22,11 +23,33 @@ class OwnedSource : public xercesc::InputSource {
   std::string bytes_;
 };
 
+// Xerces panics if it has no memory to start with, and its own handler would end the process.
+class Panic : public xercesc::PanicHandler {
+ public:
+  void panic(const PanicReasons /*reason*/) override { throw xercesc::OutOfMemoryException(); }
+};
+
+// A start that has failed cannot be tried again.
+bool start() {
+  static Panic panic;
+  try {
+    xercesc::XMLPlatformUtils::Initialize(xercesc::XMLUni::fgXercescDefaultLocale, nullptr, &panic);
+    return true;
+  } catch (const xercesc::OutOfMemoryException&) {
+    return false;
+  }
+}
+
 }  // namespace
 
-void startXerces() {
-  static std::once_flag started;
-  std::call_once(started, [] { xercesc::XMLPlatformUtils::Initialize(); });
+void withXerces(Callback<void()> work) {
+  static const bool started = start();
+  if (!started) throw std::bad_alloc();
+  try {
+    work();
+  } catch (const xercesc::OutOfMemoryException&) {
+    throw std::bad_alloc();
+  }
 }
 
 std::string fromXerces(const XMLCh* text) {

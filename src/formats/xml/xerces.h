@@ -6,10 +6,12 @@
 #include <xercesc/sax/InputSource.hpp>
 #include <xercesc/util/XMLEntityResolver.hpp>
 
+#include "values/callback.h"
+
 namespace graft::core::xml {
 
-// Call before anything else of Xerces, from any thread. Only the first call costs anything.
-void startXerces();
+// Does `work` with Xerces started, on any thread. If Xerces runs out of memory, it throws std::bad_alloc.
+void withXerces(Callback<void()> work);
 
 // Null gives "".
 std::string fromXerces(const XMLCh* text);

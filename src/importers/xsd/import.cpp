@@ -288,10 +288,13 @@ class Importer {
 }  // namespace xsd
 
 Imported importXsd(const SourceText& schema, const std::string& root, const DefinitionReader& reader) {
-  const xsd::SchemaSet schemas = xsd::loadSchemaSet(schema, reader);
-  xsd::Importer importer(schemas);
-  Imported imported{printSketch(importer.import(xsd::findRoot(schemas, root))), schemas.warnings};
-  for (const Diagnostic& warning : importer.omissions().warnings(schema.name)) imported.warnings.push_back(warning);
+  Imported imported;
+  xml::withXerces([&] {
+    const xsd::SchemaSet schemas = xsd::loadSchemaSet(schema, reader);
+    xsd::Importer importer(schemas);
+    imported = {printSketch(importer.import(xsd::findRoot(schemas, root))), schemas.warnings};
+    for (const Diagnostic& warning : importer.omissions().warnings(schema.name)) imported.warnings.push_back(warning);
+  });
   return imported;
 }
 

@@ -148,7 +148,6 @@ class Loader : public xml::ClosedResolver, public xercesc::ErrorHandler {
 }  // namespace
 
 SchemaSet loadSchemaSet(const SourceText& schema, const DefinitionReader& reader) {
-  xml::startXerces();
   SchemaSet schemas;
   schemas.pool = std::make_unique<xercesc::XMLGrammarPoolImpl>();
   Loader loader(reader, schemas);

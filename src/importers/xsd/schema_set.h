@@ -24,7 +24,7 @@ struct SchemaSet {
   std::vector<Diagnostic> warnings;
 };
 
-// Throws a data Error with the schema's faults.
+// Call it, and use its result, inside withXerces. Throws a data Error with the schema's faults.
 SchemaSet loadSchemaSet(const SourceText& schema, const DefinitionReader& reader);
 
 // The paragraphs of documentation in an annotation, which may be null.

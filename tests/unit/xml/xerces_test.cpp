@@ -35,8 +35,7 @@ class Transcriber : public xercesc::DefaultHandler {
   }
 };
 
-std::string transcriptByXerces(const std::string& text) {
-  startXerces();
+std::string transcribe(const std::string& text) {
   Transcriber transcriber;
   ClosedResolver resolver;
   xercesc::SAX2XMLReaderImpl parser;
@@ -50,6 +49,12 @@ std::string transcriptByXerces(const std::string& text) {
     return '!' + fromXerces(error.getMessage());
   }
   return transcriber.out;
+}
+
+std::string transcriptByXerces(const std::string& text) {
+  std::string result;
+  withXerces([&] { result = transcribe(text); });
+  return result;
 }
 
 TEST_CASE("generated documents read as in Xerces") {
