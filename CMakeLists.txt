@@ -1,5 +1,8 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Graft VERSION 0.1.0 DESCRIPTION "Maps data between XML, CSV, JSON and Excel" LANGUAGES CXX)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Graft needs GCC 16 or later, and ${CMAKE_CXX_COMPILER} is GCC ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
 
 option(GRAFT_PROGRAMS "Build the command line and the editor" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_PYTHON "Build the Python package, if pybind11 is there" ${PROJECT_IS_TOP_LEVEL})
@@ -12,16 +15,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   add_compile_options(-O2)  # a host project that has chosen nothing should not get a slow engine
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # there are none, and a source that is scanned stays out of a unity build
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-# When it optimises, GCC 12 gives these warnings about correct uses of std::string.
-add_compile_options("$<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release,RelWithDebInfo>>:-Wno-restrict;-Wno-maybe-uninitialized>")
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)  # in a unity build every source looks like a header
 
 include(GNUInstallDirs)
@@ -50,7 +52,7 @@ set_target_properties(graft_library PROPERTIES OUTPUT_NAME graft EXPORT_NAME gra
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_include_directories(graft_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_compile_features(graft_library INTERFACE cxx_std_20)
+target_compile_features(graft_library INTERFACE cxx_std_20)  # the public headers ask no more of a host
 target_link_libraries(graft_library PRIVATE graft_libraries)
 add_dependencies(graft_library graft_core)
 

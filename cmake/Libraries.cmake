@@ -1,7 +1,6 @@
 # The libraries that the engine is built on, as one target.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS i18n uc data)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
@@ -29,5 +28,5 @@ set(archives_or_shared $<IF:$<BOOL:$<TARGET_PROPERTY:GRAFT_USES_ARCHIVES>>,graft
 
 add_library(graft_libraries INTERFACE)
 target_link_libraries(graft_libraries INTERFACE
-  Threads::Threads fmt::fmt simdjson::simdjson TBB::tbb
+  Threads::Threads simdjson::simdjson TBB::tbb
   ${archives_or_shared} ZLIB::ZLIB nlohmann_json::nlohmann_json PkgConfig::graft_packages)

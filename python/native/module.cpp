@@ -94,10 +94,8 @@ void defineMap(py::module_& module) {
       .def(py::init([](const std::string& path, const py::list& functions) {
         return Map::fromFile(path, functionsFrom(functions));
       }))
-      .def(py::init(
-          [](const std::string& path, const std::map<std::string, std::string>& texts, const py::list& functions) {
-            return Map::fromTexts({path, texts}, functionsFrom(functions));
-          }))
+      .def(py::init([](const std::string& path, const std::map<std::string, std::string>& texts,
+                       const py::list& functions) { return Map::fromTexts({path, texts}, functionsFrom(functions)); }))
       .def("start_run", startRun)
       .def("start_lookup", startLookup)
       .def("start_split", startSplit)

@@ -1,9 +1,9 @@
 // The commands that read data: run, convert and validate.
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <format>
 
 #include "cli/commands.h"
 #include "cli/overwriting.h"
@@ -122,9 +122,9 @@ int runAndTell(const Arguments& arguments, const std::vector<Output>& outputs, R
   }
   show(report.warnings);
   if (onTerminal) {
-    say(fmt::format("{} in {:.2f} s\n", summary(report), report.seconds));
+    say(std::format("{} in {:.2f} s\n", summary(report), report.seconds));
   } else if (report.rejected > 0) {
-    say(fmt::format("rejected {}: see {}\n", counted(report.rejected, "record"), arguments.rejects));
+    say(std::format("rejected {}: see {}\n", counted(report.rejected, "record"), arguments.rejects));
   }
   return kDone;
 }
@@ -188,7 +188,7 @@ int validateCommand(const Arguments& arguments) {
   const std::uint64_t records =
       validate(arguments.subject, inputsFor(inputNames(arguments), arguments.from), onViolation, arguments.settings);
   if (messagesGoToTerminal()) {
-    say(fmt::format("read {}; found {}\n", counted(records, "record"), counted(violations, "violation")));
+    say(std::format("read {}; found {}\n", counted(records, "record"), counted(violations, "violation")));
   }
   return violations == 0 ? kDone : kBadData;
 }

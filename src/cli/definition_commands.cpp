@@ -1,8 +1,8 @@
 // The commands that make, check and describe definitions.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <format>
 
 #include "cli/commands.h"
 #include "cli/overwriting.h"
@@ -59,7 +59,7 @@ int forEachDefinition(const Arguments& arguments, const std::function<int(const 
 }
 
 std::string describe(const FunctionHelp& function) {
-  std::string text = fmt::format("{}\n\n  {}\n", function.signature, function.summary);
+  std::string text = std::format("{}\n\n  {}\n", function.signature, function.summary);
   if (!function.examples.empty()) text += "\nExamples:\n";
   for (const FunctionHelp::Example& example : function.examples) {
     text += "  " + example.expression + "\n    ";
@@ -124,7 +124,7 @@ int functionsCommand(const Arguments& arguments) {
   for (const FunctionHelp& function : listFunctions()) {
     if (function.family != family) text += (family.empty() ? "" : "\n") + function.family + "\n";
     family = function.family;
-    text += fmt::format("  {}\n      {}\n", function.signature, function.summary);
+    text += std::format("  {}\n      {}\n", function.signature, function.summary);
   }
   return print(text);
 }

@@ -1,10 +1,10 @@
 #include "cli/terminal.h"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <format>
 
 namespace graft::cli {
 namespace {
@@ -30,14 +30,14 @@ void show(const std::vector<Diagnostic>& diagnostics) {
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+  return std::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
 std::string summary(const Report& report) {
   std::string text = "read " + counted(report.read, "record");
   std::string_view lead = "; wrote";
   for (const auto& [branch, count] : report.written) {
-    text += fmt::format("{} {} {}", lead, branch, grouped(count));
+    text += std::format("{} {} {}", lead, branch, grouped(count));
     lead = ",";
   }
   if (report.rejected > 0) text += "; rejected " + grouped(report.rejected);
@@ -50,11 +50,11 @@ void showSummary(const JobReport& report) {
     if (step.step == "move" && step.times > 0) {
       outcome = counted(step.times, "file");
     } else if (step.times > 1) {
-      outcome = fmt::format("{}; {}", counted(step.times, "time"), outcome);
+      outcome = std::format("{}; {}", counted(step.times, "time"), outcome);
     }
-    say(fmt::format("{}:{}: {}: {}\n", step.place.file, step.place.line, step.step, outcome));
+    say(std::format("{}:{}: {}: {}\n", step.place.file, step.place.line, step.step, outcome));
   }
-  say(fmt::format("done in {:.2f} s\n", report.seconds));
+  say(std::format("done in {:.2f} s\n", report.seconds));
 }
 
 ProgressBar::~ProgressBar() {
@@ -70,9 +70,9 @@ void ProgressBar::update(const Progress& progress) {
   std::string bar;
   if (const std::uint64_t total = progress.totalBytes.value_or(0); total > 0) {
     const std::uint64_t done = std::min(progress.bytes, total);
-    bar = fmt::format("[{:<{}}] {:3}%  ", std::string(done * kWidth / total, '#'), kWidth, done * 100 / total);
+    bar = std::format("[{:<{}}] {:3}%  ", std::string(done * kWidth / total, '#'), kWidth, done * 100 / total);
   }
-  say(fmt::format("{}{}{} MB, {}", kWipeLine, bar, grouped(progress.bytes / 1'000'000),
+  say(std::format("{}{}{} MB, {}", kWipeLine, bar, grouped(progress.bytes / 1'000'000),
                   counted(progress.records, "record")));
 }
 

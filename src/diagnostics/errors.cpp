@@ -1,8 +1,7 @@
 #include "graft/errors.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <new>
 #include <string_view>
 
@@ -30,8 +29,8 @@ std::string underline(const Diagnostic& diagnostic) {
 std::string toString(const Place& place) {
   if (!place.cell.empty()) return place.file + ':' + place.cell;
   if (place.line == 0) return place.file;
-  if (place.column == 0) return fmt::format("{}:{}", place.file, place.line);
-  return fmt::format("{}:{}:{}", place.file, place.line, place.column);
+  if (place.column == 0) return std::format("{}:{}", place.file, place.line);
+  return std::format("{}:{}:{}", place.file, place.line, place.column);
 }
 
 std::string toString(const Diagnostic& diagnostic) {

@@ -1,7 +1,6 @@
 #include "diagnostics/fail.h"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <system_error>
 
 #include "diagnostics/code_points.h"
@@ -27,7 +26,7 @@ void failUsage(std::string message, std::string hint) {
 void failFile(std::string_view file, std::string_view action, int error) {
   throw Error(Fault::File,
               Diagnostic{.place = {.file = std::string(file)},
-                         .message = fmt::format("cannot {}: {}", action, std::generic_category().message(error))});
+                         .message = std::format("cannot {}: {}", action, std::generic_category().message(error))});
 }
 
 std::string quotedText(std::string_view text) {
@@ -41,7 +40,7 @@ std::string quotedText(std::string_view text) {
     } else if (letter == '\t') {
       result += "\\t";
     } else if (byte < 0x20 || byte == 0x7F) {
-      result += fmt::format("\\u{:04x}", byte);
+      result += std::format("\\u{:04x}", byte);
     } else {
       result += letter;
     }

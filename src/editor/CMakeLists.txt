@@ -5,7 +5,7 @@ set(packages ${CMAKE_CURRENT_BINARY_DIR}/packages)
 find_program(GRAFT_NODE NAMES node nodejs)
 find_program(GRAFT_NPM npm)
 if(NOT GRAFT_NODE OR NOT GRAFT_NPM)
-  message(NOTICE "The editor (graft edit) is left out: building it needs Node.js and npm.")
+  message(NOTICE "The editor (graft edit) is left out: building it needs Node.js 26 and npm.")
   return()
 endif()
 

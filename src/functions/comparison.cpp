@@ -1,5 +1,5 @@
-#include <fmt/core.h>
 
+#include <format>
 #include <functional>
 
 #include "diagnostics/fail.h"
@@ -96,7 +96,7 @@ void checkLiteral(const Argument& literal, Type other) {
   try {
     parseValue(value.text(), other == Type::Date ? Type::DateTime : other);
   } catch (const Error&) {
-    failUsage(fmt::format("{} is not a {}", quotedText(value.text()), typeName(other)),
+    failUsage(std::format("{} is not a {}", quotedText(value.text()), typeName(other)),
               other == Type::Boolean ? "write true or false"
                                      : R"(write it as in "2024-12-31T23:59:00", "2024-12-31" or "23:59")");
   }
@@ -111,7 +111,7 @@ Type checkComparable(Arguments arguments) {
     checkLiteral(left, right.type);
     checkLiteral(right, left.type);
     if (left.type > Type::String && right.type > Type::String && group(left.type) != group(right.type)) {
-      failUsage(fmt::format("cannot compare {} with {}", typeName(left.type), typeName(right.type)),
+      failUsage(std::format("cannot compare {} with {}", typeName(left.type), typeName(right.type)),
                 isTemporal(left.type) && isNumeric(right.type) ? R"(a date goes in quotes: "2024-12-31")" : "");
     }
   }

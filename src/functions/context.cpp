@@ -1,5 +1,6 @@
 // Functions of where the map is: the loop, the element and its file.
-#include <fmt/core.h>
+
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
@@ -49,7 +50,7 @@ class Range final : public Sequence {
     const Int128 span = Int128{to.integer()} - from.integer();
     const Int128 count = span != 0 && (span < 0) != (step < 0) ? 0 : span / step + 1;
     if (count > static_cast<Int128>(limits::kRangeItems)) {
-      failData(fmt::format("Range({}, {}) is past the limit of {} numbers", from.integer(), to.integer(),
+      failData(std::format("Range({}, {}) is past the limit of {} numbers", from.integer(), to.integer(),
                            limits::kRangeItems));
     }
     for (Int128 i = 0; i < count; ++i) {

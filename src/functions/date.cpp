@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "functions/declare.h"
@@ -29,7 +29,7 @@ struct ReadingPattern : Pattern {
   ReadingPattern(Text pattern, Text locale) : Pattern(pattern, locale) {
     const Text why = spelling.pattern->whyUnreadable();
     if (why.empty()) return;
-    failUsage(fmt::format("the pattern {} cannot read a date: {}", quotedText(pattern), why),
+    failUsage(std::format("the pattern {} cannot read a date: {}", quotedText(pattern), why),
               R"(join what is missing to the text: ParseDateTime("2024 " & day, "y d MMM"))");
   }
 };
@@ -47,12 +47,12 @@ struct Part {
     field = static_cast<Field>(std::find_if(kNames.begin(), kNames.end(), named) - kNames.begin());
     if (field < kNames.size()) return;
     std::string known;
-    for (const Text each : kNames) known += fmt::format("{}{}", known.empty() ? "the parts are " : ", ", each);
+    for (const Text each : kNames) known += std::format("{}{}", known.empty() ? "the parts are " : ", ", each);
     failUsage(quotedText(name) + " is not a part of a date or time", known);
   }
   void checkFits(const Value& when) const {
     if (when.kind() == Kind::Time && field < Hour)
-      failValue(fmt::format("a time has no {}", kNames[field]), toText(when));
+      failValue(std::format("a time has no {}", kNames[field]), toText(when));
   }
 
   Field field;
@@ -99,8 +99,8 @@ Value makeDateTime(Integer year, Integer month, Integer day, std::optional<Integ
   const std::optional<Integer> seconds =
       secondsOf({field(year), field(month), field(day), field(hour), field(minute), field(second)});
   if (seconds) return Value::ofMoment(hour ? Kind::DateTime : Kind::Date, {*seconds});
-  std::string text = fmt::format("{:04}-{:02}-{:02}", year, month, day);
-  if (hour) text += fmt::format("T{:02}:{:02}:{:02}", *hour, minute.value_or(0), second.value_or(0));
+  std::string text = std::format("{:04}-{:02}-{:02}", year, month, day);
+  if (hour) text += std::format("T{:02}:{:02}:{:02}", *hour, minute.value_or(0), second.value_or(0));
   failValue(text + " names a day or time that does not exist", text);
 }
 
@@ -159,7 +159,7 @@ Type shiftedType(Arguments arguments) {
 
 Integer dateTimeDifference(When from, When to, const Unit& unit) {
   if ((from.kind() == Kind::Time) != (to.kind() == Kind::Time)) {
-    failData(fmt::format("cannot measure from {} to {}: only one of them has a date", toText(from), toText(to)));
+    failData(std::format("cannot measure from {} to {}: only one of them has a date", toText(from), toText(to)));
   }
   unit.checkFits(from);
   const Integer start = from.moment().seconds;

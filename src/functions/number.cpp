@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "functions/declare.h"
@@ -93,7 +93,7 @@ Value roundDouble(double number, int places) {
   constexpr double kAlwaysWhole = 0x1p53;
   const double units = std::round(number * std::pow(10.0, places));
   if (std::abs(units) >= kAlwaysWhole) return Value::ofDouble(number);
-  return Value::ofDouble(readDouble(fmt::format("{}e{}", static_cast<Integer>(units), -places)).value_or(number));
+  return Value::ofDouble(readDouble(std::format("{}e{}", static_cast<Integer>(units), -places)).value_or(number));
 }
 
 Value roundNumber(Number number, std::optional<Integer> wanted) {

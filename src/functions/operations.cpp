@@ -1,8 +1,7 @@
 #include "functions/operations.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "values/compare.h"
@@ -87,7 +86,7 @@ int orderOperands(const Value& left, const Value& right, bool& ordered) {
   ordered = true;
   const bool days = left.isMoment() && right.isMoment() && left.kind() != Kind::Time && right.kind() != Kind::Time;
   if (left.kind() != right.kind() && !(left.isNumber() && right.isNumber()) && !days) {
-    failData(fmt::format("cannot compare the {} {} with the {} {}", typeName(typeOf(left)), toText(left),
+    failData(std::format("cannot compare the {} {} with the {} {}", typeName(typeOf(left)), toText(left),
                          typeName(typeOf(right)), toText(right)));
   }
   return compareValues(left, right);

@@ -92,7 +92,8 @@ class CompiledCache {
 };
 
 template <class T>
-requires(T::kTexts > 0) struct ArgumentReader<T> : PlainReader<Wants::Text> {
+  requires(T::kTexts > 0)
+struct ArgumentReader<T> : PlainReader<Wants::Text> {
   static constexpr std::size_t kArguments = T::kTexts;
 
   void prepare(Arguments arguments) {

@@ -1,8 +1,8 @@
 // Regular expressions, in RE2's syntax and in time linear in the text.
-#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "functions/declare.h"
@@ -20,14 +20,14 @@ class Regex {
   explicit Regex(Text pattern) : regex_(pattern, RE2::Quiet) {
     if (regex_.ok()) return;
     const bool unsupported = regex_.error_code() == RE2::ErrorBadPerlOp || regex_.error_code() == RE2::ErrorBadEscape;
-    failUsage(fmt::format("{} is not a regular expression: {}", quotedText(pattern), regex_.error()),
+    failUsage(std::format("{} is not a regular expression: {}", quotedText(pattern), regex_.error()),
               unsupported ? "the syntax is RE2's, which has no look-around and no back-references" : "");
   }
 
   int groups() const { return regex_.NumberOfCapturingGroups(); }
   void checkGroup(Integer group) const {
     if (group < 0 || group > groups()) {
-      failData(fmt::format("the regular expression {} has no group {}", quotedText(regex_.pattern()), group));
+      failData(std::format("the regular expression {} has no group {}", quotedText(regex_.pattern()), group));
     }
   }
   // Fills in the match and its first groups.
@@ -61,8 +61,7 @@ bool matches(Text text, const Regex& regex) { return regex.find(text, 0, {}); }
 
 Text regexReplace(Arena& arena, Text text, const Regex& regex, Text replacement) {
   int lastGroup = 0;
-  readReplacement(
-      replacement, [](char /*letter*/) {}, [&](int group) { lastGroup = std::max(lastGroup, group); });
+  readReplacement(replacement, [](char /*letter*/) {}, [&](int group) { lastGroup = std::max(lastGroup, group); });
   regex.checkGroup(lastGroup);
   if (text.empty()) text = "";
   re2::StringPiece pieces[10];
@@ -78,8 +77,7 @@ Text regexReplace(Arena& arena, Text text, const Regex& regex, Text replacement)
         checkTextSize(out.size() + pieces[group].size());
         out.append(textOf(pieces[group]));
       };
-      readReplacement(
-          replacement, [&](char letter) { out.append(letter); }, appendGroup);
+      readReplacement(replacement, [&](char letter) { out.append(letter); }, appendGroup);
       checkTextSize(out.size());
     }
     matched = true;

@@ -1,5 +1,6 @@
 // Joining, cutting and searching text.
-#include <fmt/core.h>
+
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
@@ -54,7 +55,7 @@ class Split final : public Sequence {
 
 Text substring(Text text, Integer start, std::optional<Integer> length) {
   if (start < 1)
-    failData(fmt::format("Substring cannot start at {}", start),
+    failData(std::format("Substring cannot start at {}", start),
              "the first character is 1; to count from the end, use Right");
   text.remove_prefix(firstCharacters(text, start - 1).size());
   return length ? firstCharacters(text, *length) : text;
@@ -92,7 +93,7 @@ bool endsWith(Text text, Text part) { return text.ends_with(part); }
 template <bool OnTheLeft>
 Text pad(Arena& arena, Text text, Integer width, std::optional<Text> given) {
   if (width > static_cast<Integer>(limits::kPadWidth)) {
-    failData(fmt::format("cannot pad to {} characters: the limit is {}", width, limits::kPadWidth));
+    failData(std::format("cannot pad to {} characters: the limit is {}", width, limits::kPadWidth));
   }
   const Text fill = given.value_or(" ");
   if (fill.empty()) failData("cannot pad with empty text");

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "diagnostics/fail.h"
@@ -27,7 +27,7 @@ const Element& childNamed(const Element& parent, const std::string& name, const 
   for (const Element* child : children) {
     if (child->local == name && !child->attribute) return *child;
   }
-  failUsage(fmt::format("--loop {}: `{}` has no element `{}`", path, parent.name, name), suggestName(name, names));
+  failUsage(std::format("--loop {}: `{}` has no element `{}`", path, parent.name, name), suggestName(name, names));
 }
 
 // The elements below the root down to the one that repeats. The path may begin with the root's name.
@@ -47,7 +47,7 @@ std::vector<const Element*> resolveLoop(const Element& root, const std::string& 
     current = steps.emplace_back(&childNamed(*current, name, path));
   }
   if (current->content->list && !current->repeats()) steps.push_back(current->content->children.front());
-  if (steps.empty()) failUsage(fmt::format("--loop {} names no element below the root", path));
+  if (steps.empty()) failUsage(std::format("--loop {} names no element below the root", path));
   return steps;
 }
 
@@ -124,7 +124,7 @@ Conversion planConversion(const std::vector<Sample>& inputs, const ConvertOption
     const std::string pruned = printStructure(Pruner(*structure, options.loop).result());
     conversion.reader = withText(conversion.reader, output, pruned);
   }
-  const std::string map = fmt::format("input {}\noutput {}\n*\n", spellText(input), spellText(output));
+  const std::string map = std::format("input {}\noutput {}\n*\n", spellText(input), spellText(output));
   conversion.map = std::make_shared<SourceText>(SourceText{kMapName, map});
   conversion.reader = withText(conversion.reader, kMapName, map);
   return conversion;

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <map>
 #include <set>
 
@@ -149,7 +149,7 @@ class Drafter {
     scope.used = scope.taken;
     Lines lines;
     fill(std::move(scope), *output.content, lines);
-    return lines.mapped ? fmt::format("{} {{\n{}}}\n", spellStep(output), lines.text) : "";
+    return lines.mapped ? std::format("{} {{\n{}}}\n", spellStep(output), lines.text) : "";
   }
 
   std::string statementFrom(const Scope& scope, const Found& source, const Element& output, bool guessed) {
@@ -159,18 +159,18 @@ class Drafter {
     const std::string path = source.path + (tooMany ? "[1]" : "");
     const std::string remark = tooMany ? "  # only the first of several" : "";
     if (isValue(*output.content) && (input.type != Type::None || output.content->type == Type::Any)) {
-      return fmt::format("{} = {}{}\n{}", name, path, remark, requiredBelow(&input, *output.content, name + "/"));
+      return std::format("{} = {}{}\n{}", name, path, remark, requiredBelow(&input, *output.content, name + "/"));
     }
     const Pair pair{&input, output.content};
     const bool endless = open_.contains(pair) || lines_ > kMostLines;
     if ((endless || (uses_[pair] > 1 && sizes_[pair] > kRepeatedLines)) && suitsStar(pair)) {
-      return fmt::format("{} for {} {{ * }}{}\n{}", name, path, remark,
+      return std::format("{} for {} {{ * }}{}\n{}", name, path, remark,
                          requiredBelow(&input, *output.content, name + "/"));
     }
-    if (endless) return fmt::format("# not mapped, since `*` cannot copy all of it: {} for {}\n", name, path);
+    if (endless) return std::format("# not mapped, since `*` cannot copy all of it: {} for {}\n", name, path);
     Scope inner{.contents = scope.contents, .guessed = guessed};
     for (const Element* step : source.steps) inner.contents.push_back(step->content);
-    return fmt::format("{} for {} {{{}\n{}}}\n", name, path, remark, enter(std::move(inner), *output.content).text);
+    return std::format("{} for {} {{{}\n{}}}\n", name, path, remark, enter(std::move(inner), *output.content).text);
   }
 
   // Comments for what is required at and below `output` and is not among the children of `input`, if there is one.
@@ -180,7 +180,7 @@ class Drafter {
     const std::string path = above + spellStep(output);
     const std::string below = requiredBelow(match != nullptr ? match->content : nullptr, *output.content, path + "/");
     const bool itself = match == nullptr && (output.content->type != Type::None || below.empty());
-    return (itself ? fmt::format("# required, not mapped: {}\n", path) : "") + below;
+    return (itself ? std::format("# required, not mapped: {}\n", path) : "") + below;
   }
 
   // Pairs that match by name may have no end, so each is looked into once.
@@ -207,7 +207,7 @@ class Drafter {
       for (const std::uint32_t member : choice.members) {
         names += (names.empty() ? "" : ", ") + above + spellStep(*output.children[member]);
       }
-      comments += fmt::format("# required, not mapped: one of {}\n", names);
+      comments += std::format("# required, not mapped: one of {}\n", names);
     }
     return comments;
   }
@@ -225,7 +225,7 @@ class Drafter {
 
 std::string draftMap(const Structure& input, const Structure& output, const std::string& mapPath) {
   const std::string statements = Drafter().draft(*input.root->content, *output.root->content);
-  return formatDefinition({"draft.map", fmt::format("input {}\noutput {}\n\n{}", referenceTo(input, mapPath),
+  return formatDefinition({"draft.map", std::format("input {}\noutput {}\n\n{}", referenceTo(input, mapPath),
                                                     referenceTo(output, mapPath), statements)});
 }
 

@@ -1,8 +1,7 @@
 #include "importers/sketch.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "structures/structure_printer.h"
@@ -85,7 +84,7 @@ class Printer {
       } else if (uri != defaultUri_ || attributeUris_.contains(uri)) {
         const std::string wanted = sourcePrefix(uri);
         prefixes_[uri] = claimName(!wanted.empty() && spellName(wanted) == wanted ? wanted : "ns", taken);
-        text_ += fmt::format("namespace {} = {}\n", prefixes_[uri], spellText(uri));
+        text_ += std::format("namespace {} = {}\n", prefixes_[uri], spellText(uri));
       }
     }
   }
@@ -134,7 +133,7 @@ std::string spellType(const std::string& type, const std::map<std::string, std::
   std::stable_partition(ordered.begin(), ordered.end(),
                         [](const auto& option) { return option.first.starts_with("min"); });
   std::string list;
-  for (const auto& [key, value] : ordered) list += fmt::format("{}{} = {}", list.empty() ? "" : ", ", key, value);
+  for (const auto& [key, value] : ordered) list += std::format("{}{} = {}", list.empty() ? "" : ", ", key, value);
   return list.empty() ? type : type + "(" + list + ")";
 }
 

@@ -22,7 +22,7 @@ struct OldFile {
   std::uint64_t size() const { return status.st_size; }
 
   Descriptor file;
-  struct stat status {};
+  struct stat status{};
 };
 
 void encodeAddition(const AppendedFile& append, const OldFile& old, Spool& added) {

@@ -1,12 +1,12 @@
 #include "io/decoding.h"
 
-#include <fmt/core.h>
 #include <simdjson.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
 
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "diagnostics/fail.h"
 
@@ -118,7 +118,7 @@ class EncodingSink : public Sink {
     const auto& self = *static_cast<const EncodingSink*>(context);
     self.lacking_ = character;
     if (self.unencodable_ == Unencodable::Refuse) return;
-    const std::string reference = fmt::format("&#x{:X};", character);
+    const std::string reference = std::format("&#x{:X};", character);
     const std::u16string units(reference.begin(), reference.end());
     const UChar* begin = units.data();
     *status = U_ZERO_ERROR;
@@ -136,7 +136,7 @@ class EncodingSink : public Sink {
     char character[U8_MAX_LENGTH];
     std::size_t size = 0;
     U8_APPEND_UNSAFE(character, size, lacking_);
-    failValue(fmt::format("the encoding {} has no character U+{:04X}", encoding_, lacking_), {character, size},
+    failValue(std::format("the encoding {} has no character U+{:04X}", encoding_, lacking_), {character, size},
               "write UTF-8, or take the character out with RemoveAccents or Replace");
   }
 

@@ -122,14 +122,14 @@ void copyBytes(int from, std::uint64_t begin, std::uint64_t end, int to, std::st
 }
 
 struct stat statusOf(int descriptor, std::string_view name) {
-  struct stat status {};
+  struct stat status{};
   if (::fstat(descriptor, &status) != 0) failFile(name, "examine", errno);
   return status;
 }
 
 bool hasName(int descriptor, const std::string& path) {
   const struct stat open = statusOf(descriptor, path);
-  struct stat named {};
+  struct stat named{};
   return ::lstat(path.c_str(), &named) == 0 && named.st_dev == open.st_dev && named.st_ino == open.st_ino;
 }
 

@@ -19,7 +19,7 @@ namespace {
 constexpr const char* kAccessList = "system.posix_acl_access";
 
 void takePermissions(int file, const std::string& path, const std::string& shown) {
-  struct stat old {};
+  struct stat old{};
   if (::stat(path.c_str(), &old) != 0) {
     if (errno != ENOENT) failFile(shown, "keep permissions", errno);
     return;
@@ -55,7 +55,7 @@ void setAside(const std::string& path, const std::string& aside, const std::stri
 }  // namespace
 
 void FileChanges::Replacement::putInPlace() {
-  struct stat old {};
+  struct stat old{};
   const bool replaces = ::lstat(path.c_str(), &old) == 0;
   if (!replaces && errno != ENOENT) failFile(shown, "write", errno);
   if (replaces) {
@@ -143,7 +143,7 @@ Descriptor FileChanges::reuse(const std::string& spare, const std::string& path,
 }
 
 struct stat FileChanges::statusOfLatest() const {
-  struct stat status {};
+  struct stat status{};
   if (::lstat(replacements_.back().hidden.c_str(), &status) != 0) failFile(replacements_.back().shown, "write", errno);
   return status;
 }

@@ -1,20 +1,20 @@
 #include "io/hidden_names.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <filesystem>
+#include <format>
 
 #include "diagnostics/fail.h"
 
 namespace graft::core {
 namespace {
 
-std::string markerPath(const std::string& folder, unsigned slot) { return fmt::format("{}/.graft-{}", folder, slot); }
+std::string markerPath(const std::string& folder, unsigned slot) { return std::format("{}/.graft-{}", folder, slot); }
 
 void removeFilesOf(const std::filesystem::path& marker) {
   const std::string start = marker.filename().native() + '-';
@@ -44,7 +44,7 @@ HiddenNames::HiddenNames() {
 }
 
 std::string HiddenNames::next(const std::string& folder, const std::string& shown) {
-  return fmt::format("{}-{:x}-{}", marker(folder, shown), random_, count_++);
+  return std::format("{}-{:x}-{}", marker(folder, shown), random_, count_++);
 }
 
 const std::string& HiddenNames::marker(const std::string& folder, const std::string& shown) {

@@ -190,7 +190,7 @@ class FileInput : public NamedInput {
     return file ? unpacked(std::move(file)) : pipe_->seekable();
   }
   std::optional<std::uint64_t> storedSize() const override {
-    struct stat status {};
+    struct stat status{};
     if (::stat(name().c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
     return status.st_size;
   }
@@ -201,7 +201,7 @@ class FileInput : public NamedInput {
     const std::lock_guard lock(mutex_);
     if (pipe_) return nullptr;
     Descriptor file(::open(name().c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-    struct stat status {};
+    struct stat status{};
     if (!file || ::fstat(file.get(), &status) != 0) failFile(name(), "open", errno);
     if (S_ISDIR(status.st_mode)) failFile(name(), "read", EISDIR);
     if (size_ == 0) {

@@ -35,7 +35,7 @@ Folder resolveFolder(const std::string& given, const std::string& shown) {
   if (::realpath((given + "/.").c_str(), resolved) != nullptr) return {resolved, resolved};
   const int error = errno;
   // Only a link is a fault: another run may have made the folder by now.
-  struct stat status {};
+  struct stat status{};
   const bool danglingLink = ::lstat(given.c_str(), &status) == 0 && S_ISLNK(status.st_mode);
   if (error != ENOENT || danglingLink) failFile(shown, "write", error);
 
@@ -64,7 +64,7 @@ OutputTarget TargetFinder::find(const std::string& path) {
   constexpr int kMostLinks = 40;
   if (path.empty() || path.find('\0') != std::string::npos) failFile(path, "write", EINVAL);
   OutputTarget target{.shown = path, .path = path};
-  struct stat status {};
+  struct stat status{};
   for (int links = 0; !target.status; ++links) {
     const std::string name(lastName(target.path));
     if (name.empty() || name == "." || name == "..") failFile(path, "write", EISDIR);

@@ -14,7 +14,7 @@ namespace graft::core {
 namespace {
 
 bool isFolder(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
 }
 
@@ -72,7 +72,7 @@ std::string missingStart(const std::string& path) {
 }
 
 std::vector<std::string> matchingFiles(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(path.c_str(), &status) == 0) {
     if (!S_ISDIR(status.st_mode)) return {path};
     return globFiles(escapeGlob(path) + (path.ends_with('/') ? "*" : "/*"), path);

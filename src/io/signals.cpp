@@ -26,7 +26,7 @@ void removeAndStop(int signal) {
 
 void replaceHandlers(sighandler_t from, sighandler_t to) {
   for (const int signal : kStopSignals) {
-    struct sigaction action {};
+    struct sigaction action{};
     if (::sigaction(signal, nullptr, &action) != 0 || action.sa_handler != from) continue;
     action.sa_handler = to;
     sigfillset(&action.sa_mask);

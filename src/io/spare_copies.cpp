@@ -42,7 +42,7 @@ std::optional<std::string> SpareCopies::find(const std::string& path, const stru
   const auto found = spares_.find(path);
   if (found == spares_.end()) return std::nullopt;
   const Spare& spare = found->second;
-  struct stat own {};
+  struct stat own{};
   // A further link is somebody's copy of the old content.
   const bool usable = ::lstat(spare.hidden.c_str(), &own) == 0 && own.st_nlink == 1 && isUnchanged(own, spare.own);
   if (!usable || !isUnchanged(now, spare.longer)) return std::nullopt;

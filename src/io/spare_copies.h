@@ -34,8 +34,8 @@ class SpareCopies {
 
     std::string hidden;
     RemovedOnSignal removal;
-    struct stat own {};
-    struct stat longer {};
+    struct stat own{};
+    struct stat longer{};
   };
 
   std::map<std::string, RemovedOnSignal> markers_;

@@ -1,11 +1,11 @@
 #include "jobs/checksum.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "io/descriptors.h"
@@ -31,7 +31,7 @@ void Checksum::add(Source& source, std::uint64_t most) {
   }
 }
 
-std::string Checksum::text() const { return fmt::format("{:x}-{:08x}", size_, crc_); }
+std::string Checksum::text() const { return std::format("{:x}-{:08x}", size_, crc_); }
 
 std::string checksumOfFile(const std::string& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));

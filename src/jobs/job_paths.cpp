@@ -39,7 +39,7 @@ std::string JobPaths::asWritten(const std::string& file, const std::string& writ
 std::string absolutePath(const std::string& path) { return std::filesystem::absolute(path).lexically_normal(); }
 
 std::optional<FileStamp> stampOf(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(path.c_str(), &status) != 0) return std::nullopt;
   const std::int64_t changed = status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec;
   return FileStamp{

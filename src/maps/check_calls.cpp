@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "maps/expression_checker.h"
 
@@ -13,7 +13,7 @@ bool ExpressionChecker::mayExpand(Span call, std::size_t depth) {
   if (depth < kDeepest) {
     mistakes_.add(call, "the map has more than 1,000,000 terms once its functions and blocks are spelled out");
   } else {
-    mistakes_.add(call, fmt::format("calls are nested more than {} deep here", kDeepest),
+    mistakes_.add(call, std::format("calls are nested more than {} deep here", kDeepest),
                   "a block may call itself only from inside an output element that one statement alone fills");
   }
   return false;

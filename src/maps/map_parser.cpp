@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "maps/map_syntax.h"
 #include "syntax/expression_parser.h"
@@ -92,7 +92,7 @@ class MapParser : public ExpressionParser {
     while (!accept(")")) {
       const Word parameter = expectVariable();
       for (const Word& earlier : routine.parameters) {
-        if (earlier.text == parameter.text) fail(parameter.span, fmt::format("`${}` is named twice", parameter.text));
+        if (earlier.text == parameter.text) fail(parameter.span, std::format("`${}` is named twice", parameter.text));
       }
       routine.parameters.push_back(parameter);
       if (!accept(",") && !at(")")) failExpected("`,` or `)`");
@@ -153,7 +153,7 @@ class MapParser : public ExpressionParser {
       expect(",", R"(write `assert TEST, "message"`)");
       statement.value = parseValue();
     } else if (atDeclaration()) {
-      fail(peek().span, fmt::format("`{}` stands outside all blocks", peek().text));
+      fail(peek().span, std::format("`{}` stands outside all blocks", peek().text));
     } else if (at(Kind::Name) && peek(1).is("(") && !at("for")) {
       statement.kind = Statement::Kind::Call;
       statement.name = takeWord();

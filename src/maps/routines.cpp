@@ -1,8 +1,7 @@
 #include "maps/routines.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "diagnostics/limits.h"
@@ -108,7 +107,7 @@ std::optional<Diagnostic> mistakeInBuiltInCall(const CallSyntax& call, const Fun
                                                                [](const Parameter& each) { return !each.optional; }));
   if (count >= required && (count == 0 || function.parameterAt(count - 1) != nullptr)) return std::nullopt;
   return diagnosticAt(call.name->span,
-                      fmt::format("too {} arguments for {}", count < required ? "few" : "many", function.name),
+                      std::format("too {} arguments for {}", count < required ? "few" : "many", function.name),
                       "it is " + function.signature());
 }
 
@@ -118,7 +117,7 @@ Diagnostic noSuchRoutine(const CallSyntax& call, const Registry& functions, cons
   for (const auto& each : routines) names.push_back(each.first);
   for (const auto& each : functions.all()) names.push_back(each->name);
   const bool fromTalend = name.starts_with("Ag") && functions.find(name.substr(2)) != nullptr;
-  return diagnosticAt(call.name->span, fmt::format("there is no {} `{}`", call.block ? "block" : "function", name),
+  return diagnosticAt(call.name->span, std::format("there is no {} `{}`", call.block ? "block" : "function", name),
                       suggestName(fromTalend ? name.substr(2) : name, names));
 }
 
@@ -153,15 +152,15 @@ std::optional<Diagnostic> mistakeInCall(const CallSyntax& call, const Registry& 
   const auto found = routines.find(name.text);
   if (found == routines.end() && builtIn == nullptr) return noSuchRoutine(call, functions, routines);
   if (found == routines.end() || found->second.syntax->value.has_value() == call.block) {
-    return diagnosticAt(
-        name.span,
-        fmt::format("`{}` is a {}", name.text,
-                    call.block ? "function, which gives a value" : "block, which gives no value"),
-        fmt::format(fmt::runtime(call.block ? "write `name = {}(...)`" : "write `name {{ {}(...) }}`"), name.text));
+    return diagnosticAt(name.span,
+                        std::format("`{}` is a {}", name.text,
+                                    call.block ? "function, which gives a value" : "block, which gives no value"),
+                        call.block ? std::format("write `name = {}(...)`", name.text)
+                                   : std::format("write `name {{ {}(...) }}`", name.text));
   }
   const std::size_t wanted = found->second.syntax->parameters.size();
   if (wanted == call.argumentCount) return std::nullopt;
-  return diagnosticAt(name.span, fmt::format("`{}` takes {} argument{}, not {}", name.text, wanted,
+  return diagnosticAt(name.span, std::format("`{}` takes {} argument{}, not {}", name.text, wanted,
                                              wanted == 1 ? "" : "s", call.argumentCount));
 }
 
@@ -172,7 +171,7 @@ std::vector<Diagnostic> warningsOfUnusedRoutines(const Program& program, const R
     for (const CallSyntax& call : mentions.calls) {
       std::optional<Diagnostic> mistake = mistakeInCall(call, program.functions, routines);
       if (!mistake) continue;
-      mistake->message += fmt::format("; this becomes an error once `{}` is called", routine.name.text);
+      mistake->message += std::format("; this becomes an error once `{}` is called", routine.name.text);
       mistake->warning = true;
       warnings.push_back(std::move(*mistake));
       if (warnings.size() == limits::kMistakes) return warnings;

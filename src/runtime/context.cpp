@@ -1,9 +1,8 @@
 #include "runtime/context.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <chrono>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
@@ -68,7 +67,7 @@ bool Context::guardedAll(const List& items, bool member, Callback<bool()> work) 
 
 CallFrame::CallFrame(Context& context, Slot first, Slot end) : context_(context), first_(first), count_(end - first) {
   if (context.depth >= limits::kRecursion) {
-    failData(fmt::format("calls or elements are nested more than {} deep", limits::kRecursion),
+    failData(std::format("calls or elements are nested more than {} deep", limits::kRecursion),
              "a function or block that calls itself needs a condition that ends it, and the data must have no cycle");
   }
   context.tick();

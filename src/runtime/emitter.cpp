@@ -1,8 +1,7 @@
 #include "runtime/emitter.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "maps/scope.h"
@@ -144,7 +143,7 @@ std::uint64_t Emitter::child(const Child& child) {
   if (count > element.max && element.max != kUnbounded) {
     context_.lastRead = item_;
     making_ = &element;
-    failData(fmt::format("the map gives {} `{}` elements, but the output structure allows {}", count, element.name,
+    failData(std::format("the map gives {} `{}` elements, but the output structure allows {}", count, element.name,
                          element.max),
              "narrow the loop, or allow more in the output structure");
   }
@@ -248,10 +247,10 @@ void Emitter::failLack() {
     for (const std::uint32_t member : lack_.choice->members) {
       names += (names.empty() ? "`" : ", `") + element.content->children[member]->name + '`';
     }
-    failData(fmt::format("`{}` takes one of {}, but the map gives {}", element.name, names, lack_.count));
+    failData(std::format("`{}` takes one of {}, but the map gives {}", element.name, names, lack_.count));
   }
   if (element.repeats()) {
-    failData(fmt::format("the output structure requires at least {} `{}`, but the map gives {}", element.min,
+    failData(std::format("the output structure requires at least {} `{}`, but the map gives {}", element.min,
                          element.name, lack_.count),
              "if there may be fewer, make it `0..*` in the output structure");
   }

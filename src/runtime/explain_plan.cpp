@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "maps/terms.h"
 #include "runtime/explain.h"
@@ -11,12 +11,12 @@ namespace {
 
 std::string nameOf(const Feed& feed) {
   if (feed.production == nullptr) {
-    return fmt::format("`{}` (line {})", feed.term->span.text(), feed.term->span.place().line);
+    return std::format("`{}` (line {})", feed.term->span.text(), feed.term->span.place().line);
   }
   std::string path;
   for (std::size_t i = feed.path.size() > 1 ? 1 : 0; i < feed.path.size(); ++i)
     path += (path.empty() ? "" : "/") + feed.path[i]->name;
-  return fmt::format("`{}` (line {})", path, feed.production->span.place().line);
+  return std::format("`{}` (line {})", path, feed.production->span.place().line);
 }
 
 // The clauses that make a record's result depend on other records.
@@ -55,23 +55,23 @@ void listLeaves(const Projection& projection, const std::string& path, std::size
 
 std::string describeFeed(const Plan& plan, const Feed& feed) {
   const std::string record = pathOf(*feed.way.back());
-  if (feed.kind == Feed::Kind::Mirror) return fmt::format("  {} copies {} as it is read.\n", nameOf(feed), record);
-  std::string text = fmt::format("  {} takes one {} at a time, ", nameOf(feed), record);
+  if (feed.kind == Feed::Kind::Mirror) return std::format("  {} copies {} as it is read.\n", nameOf(feed), record);
+  std::string text = std::format("  {} takes one {} at a time, ", nameOf(feed), record);
   text += feed.ordered ? "in order, because of " + orderedClauses(*feed.loop) + ".\n" : "on every core.\n";
   if (feed.unit + 1 < feed.way.size()) {
     text +=
-        fmt::format("    Each {} is read whole, because its records read one another.\n", pathOf(*feed.way[feed.unit]));
+        std::format("    Each {} is read whole, because its records read one another.\n", pathOf(*feed.way[feed.unit]));
   }
   for (const std::size_t need : feed.needs) {
     text +=
-        fmt::format("    It waits for {}, so it runs in reading {}.\n", nameOf(plan.feeds[need]), passOf(plan, feed));
+        std::format("    It waits for {}, so it runs in reading {}.\n", nameOf(plan.feeds[need]), passOf(plan, feed));
   }
   for (const Join& join : feed.loop->joins) {
     if (join.on == nullptr) continue;
     text += join.equalities.keys.empty()
-                ? fmt::format("    The join on `{}` has no equality to index, so every candidate is tried.\n",
+                ? std::format("    The join on `{}` has no equality to index, so every candidate is tried.\n",
                               join.on->span.text())
-                : fmt::format("    The join on `{}` uses a hash index.\n", join.on->span.text());
+                : std::format("    The join on `{}` uses a hash index.\n", join.on->span.text());
   }
   return text;
 }
@@ -81,13 +81,13 @@ std::string describeHeldByFeed(const Feed& feed) {
   const Loop& loop = *feed.loop;
   std::string text;
   if (!loop.sortBy.empty() || (!loop.groupBy.empty() && !loop.adjacent)) {
-    text += fmt::format("  What {} reads of every record, to {} them.\n", nameOf(feed),
+    text += std::format("  What {} reads of every record, to {} them.\n", nameOf(feed),
                         loop.groupBy.empty() ? "sort" : "group");
   } else if (loop.adjacent) {
-    text += fmt::format("  One group of {} at a time.\n", nameOf(feed));
+    text += std::format("  One group of {} at a time.\n", nameOf(feed));
   }
-  if (!loop.distinctBy.empty()) text += fmt::format("  The different keys of {}.\n", nameOf(feed));
-  if (feed.kind == Feed::Kind::Values) text += fmt::format("  The values of {}.\n", nameOf(feed));
+  if (!loop.distinctBy.empty()) text += std::format("  The different keys of {}.\n", nameOf(feed));
+  if (feed.kind == Feed::Kind::Values) text += std::format("  The values of {}.\n", nameOf(feed));
   return text;
 }
 
@@ -103,9 +103,9 @@ std::string explainPlan(const Program& program, const Plan& plan) {
     held += describeHeldByFeed(feed);
   }
   for (const MapLookup& lookup : program.lookups)
-    held += fmt::format("  What the map reads of the lookup ${}.\n", lookup.name);
+    held += std::format("  What the map reads of the lookup ${}.\n", lookup.name);
   for (const HeldCollection& each : plan.held) {
-    held += fmt::format("  What the map reads of every {} (line {}), because {}.\n",
+    held += std::format("  What the map reads of every {} (line {}), because {}.\n",
                         pathOf(*each.records->shape.reaches[0]), each.records->span.place().line, each.why);
   }
   if (plan.holdsCollection && plan.held.empty()) {
@@ -114,12 +114,12 @@ std::string explainPlan(const Program& program, const Plan& plan) {
     std::vector<std::string> paths;
     listLeaves(plan.outside->projections.root(), program.input->root->name, 0, paths);
     for (const std::string& path : paths) {
-      held += fmt::format(
+      held += std::format(
           "  {}, which is outside the records. If it comes after them, the input is scanned for it first.\n", path);
     }
   }
   std::string text = passes <= 1 ? "The input is read once.\n"
-                                 : fmt::format("The input is read {} times; a pipe is spooled for that.\n", passes);
+                                 : std::format("The input is read {} times; a pipe is spooled for that.\n", passes);
   text += streamed.empty() ? "\nNothing streams.\n" : "\nWhat streams:\n" + streamed;
   text += held.empty() ? "\nNothing is held in memory.\n"
                        : "\nWhat is held in memory, and on disk beyond --memory:\n" + held;
@@ -144,12 +144,12 @@ std::vector<std::string> reasonsForWholeInput(const Plan& plan) {
     reasons.emplace_back("`.//`, `./*` or a copy can reach anywhere in the input");
   }
   for (const HeldCollection& each : plan.held) {
-    reasons.push_back(fmt::format("every {} is needed at once (line {})", pathOf(*each.records->shape.reaches[0]),
+    reasons.push_back(std::format("every {} is needed at once (line {})", pathOf(*each.records->shape.reaches[0]),
                                   each.records->span.place().line));
   }
   for (const Production* each : plan.unstreamed) {
     reasons.push_back(
-        fmt::format("the statement on line {} does not loop over the input's records, so each part would repeat it",
+        std::format("the statement on line {} does not loop over the input's records, so each part would repeat it",
                     each->span.place().line));
   }
   if (reasons.empty() && plan.key.severalInputs && plan.needsAllRoots) {

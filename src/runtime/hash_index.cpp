@@ -12,7 +12,7 @@ HashIndex::HashIndex(std::size_t budget)
     : budget_(budget), sorter_(std::make_unique<Sorter>(budget, UINT64_MAX)), entries_(budget / 4 * 3) {}
 
 void HashIndex::add(const Entry& entry) {
-  const std::uint32_t sortable = __builtin_bswap32(entry.hash);
+  const std::uint32_t sortable = std::byteswap(entry.hash);
   std::array<char, 2 * kLongestVarint> place{};
   const char* const end = putVarint(putVarint(place.data(), entry.size), entry.offset);
   sorter_->add(bytesOf(sortable), {place.data(), static_cast<std::size_t>(end - place.data())});
@@ -30,7 +30,7 @@ void HashIndex::finish() {
   for (std::uint64_t number = 0; sorter_->next(key, place); ++number) {
     const char* at = place.data();
     const char* sortable = key.data();
-    const Entry entry{__builtin_bswap32(takeRaw<std::uint32_t>(sortable)), static_cast<std::uint32_t>(takeVarint(at)),
+    const Entry entry{std::byteswap(takeRaw<std::uint32_t>(sortable)), static_cast<std::uint32_t>(takeVarint(at)),
                       takeVarint(at)};
     while (starts_.size() <= bucketOf(entry.hash)) starts_.push_back(number);
     entries_.write(bytesOf(entry));

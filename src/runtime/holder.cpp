@@ -1,6 +1,7 @@
 #include "runtime/holder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "runtime/varint.h"
@@ -61,7 +62,7 @@ void Holder::addTurns(std::string_view turns) {
 
 // Groups are numbered in the order of their first appearance, and turns are sorted by that.
 void Holder::addNumbered(std::uint64_t group, std::string_view turn) {
-  sorter_->add(bytesOf(__builtin_bswap64(group)), turn);
+  sorter_->add(bytesOf(std::byteswap(group)), turn);
 }
 
 void Holder::addToGroup(std::string_view key, std::string_view turn) {

@@ -46,7 +46,7 @@ Matcher::Matcher(const Term& source, Slot slot, const Term* condition, const Equ
   signature_ = signatureOfIndex(way_, slot, equalities, join);
 }
 
-bool Matcher::appendKey(Context& context, Buffer& out, const Expression* Key::*side) const {
+bool Matcher::appendKey(Context& context, Buffer& out, const Expression* Key::* side) const {
   bool whole = true;
   for (const Key& key : keys_) whole = appendEqualityKey(out, (key.*side)->evaluate(context), key.type) && whole;
   return whole || !join_;

@@ -52,7 +52,7 @@ class Matcher {
     Type type;
   };
 
-  bool appendKey(Context& context, Buffer& out, const Expression* Key::*side) const;
+  bool appendKey(Context& context, Buffer& out, const Expression* Key::* side) const;
   bool restHolds(Context& context) const { return rest_ == nullptr || rest_->evaluate(context).isTrue(); }
   const PackedRows* packedRows(const Context& context) const;
   bool eachByHash(Context& context, const Index& index, std::string_view wanted, Callback<bool()> found) const;

@@ -1,7 +1,6 @@
 #include "runtime/node_checks.h"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <tuple>
 
 #include "diagnostics/fail.h"
@@ -10,7 +9,7 @@ namespace graft::core {
 
 Diagnostic describeSecond(const Node& second, const Place& first) {
   Diagnostic diagnostic{
-      .message = fmt::format("`{}` occurs a second time, but the structure allows it once; the first is at {}",
+      .message = std::format("`{}` occurs a second time, but the structure allows it once; the first is at {}",
                              second.element->name, toString(first)),
       .hint = "if it may repeat, give it `0..*` in the input structure and loop over it"};
   if (second.kind == NodeKind::Text) diagnostic.value = second.text();

@@ -22,7 +22,6 @@ struct PlanKey {
     bool needsPosition = false;
     bool copiesWhole = false;
 
-    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in the generated comparison for a pointer
     auto operator<=>(const Output&) const = default;
   };
 
@@ -31,7 +30,6 @@ struct PlanKey {
   bool validate = false;
   bool rejects = false;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 in the generated comparison for a pointer
   auto operator<=>(const PlanKey&) const = default;
 };
 

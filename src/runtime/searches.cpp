@@ -1,8 +1,7 @@
 #include "runtime/searches.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <set>
 
 #include "values/compare.h"
@@ -51,12 +50,12 @@ std::string signatureOfIndex(const Way& way, Slot candidate, const Equalities& e
   if (way.empty()) return {};
   std::string signature = join ? "join" : "filter";
   const auto add = [&](const std::vector<const Element*>& elements) {
-    for (const Element* element : elements) signature += fmt::format(" {}", fmt::ptr(element));
+    for (const Element* element : elements) signature += std::format(" {}", static_cast<const void*>(element));
   };
   add(way);
   for (std::size_t i = 0; i < equalities.keys.size(); ++i) {
     const Term* step = equalities.keys[i];
-    signature += fmt::format(", {}", static_cast<int>(keyType(step->shape.type, equalities.probes[i]->shape.type)));
+    signature += std::format(", {}", static_cast<int>(keyType(step->shape.type, equalities.probes[i]->shape.type)));
     for (; step->kind == Term::Kind::Read || step->kind == Term::Kind::Child; step = step->operands[0]) {
       signature += '/';
       add(step->elements);

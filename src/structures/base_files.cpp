@@ -1,6 +1,6 @@
 #include "structures/base_files.h"
 
-#include <fmt/core.h>
+#include <format>
 
 namespace graft::core {
 namespace {
@@ -31,14 +31,14 @@ const Structure* BaseFiles::loadAnew(const Reference& reference) {
   const std::shared_ptr<const SourceText> source = library_.find(reference, "structure", notFound);
   if (source == nullptr) {
     Diagnostic diagnostic = notFound.sorted().front();
-    if (!reference.isPath) diagnostic.message = fmt::format("there is no type or structure `{}`", name.text);
+    if (!reference.isPath) diagnostic.message = std::format("there is no type or structure `{}`", name.text);
     if (std::string near = suggestName(name.text, declaredTypeNames(syntax_)); !near.empty())
       diagnostic.hint = std::move(near);
     mistakes_.add(std::move(diagnostic));
     return nullptr;
   }
   if (library_.isLoading(source)) {
-    mistakes_.add(name.span, fmt::format("the structure `{}` inherits from itself", name.text),
+    mistakes_.add(name.span, std::format("the structure `{}` inherits from itself", name.text),
                   "for an element that contains itself, declare a `type`");
     return nullptr;
   }

@@ -3,10 +3,9 @@
 // at most one element, so nothing is ever expanded.
 #include "structures/builder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -61,10 +60,10 @@ bool isAlternative(const Content& content, std::uint32_t index) {
 void checkElement(const Element& element, Mistakes& mistakes) {
   const Content& content = *element.content;
   const auto refuse = [&](std::string_view fault, std::string hint) {
-    mistakes.add(element.span, fmt::format("`{}` {}", element.name, fault), std::move(hint));
+    mistakes.add(element.span, std::format("`{}` {}", element.name, fault), std::move(hint));
   };
   if (element.attribute && (content.type == Type::None || !content.children.empty())) {
-    refuse("is an attribute, so it has a type and no children", fmt::format("write `{} string`", element.name));
+    refuse("is an attribute, so it has a type and no children", std::format("write `{} string`", element.name));
   } else if (element.attribute && element.repeats() && !element.wildcard) {
     refuse("is an attribute, so it cannot repeat", "write `0..1`, or make it an element");
   } else if (content.type == Type::Any && !content.children.empty()) {
@@ -110,10 +109,10 @@ class Builder {
     Draft& draft = addDraft(namespaces_.element(syntax.path.front()));
     draft.edits.push_back({&syntax, syntax.path.size()});
     if (syntax.path.size() > 1 || draft.element->attribute) {
-      mistakes_.add(syntax.path.front().span, fmt::format("{} has a plain name, without `/` or `@`", what));
+      mistakes_.add(syntax.path.front().span, std::format("{} has a plain name, without `/` or `@`", what));
     }
     if (syntax.occurs && (syntax.occurs->min != 1 || syntax.occurs->max != 1)) {
-      mistakes_.add(syntax.occurs->span, fmt::format("{} has no occurrences", what),
+      mistakes_.add(syntax.occurs->span, std::format("{} has no occurrences", what),
                     "only an element inside another can repeat: `rows list { row 0..* { ... } }`");
     }
     return draft;
@@ -124,7 +123,7 @@ class Builder {
     draft.isType = true;
     const Word& name = syntax.path.front();
     if (!types_.emplace(name.text, &draft).second) {
-      mistakes_.add(name.span, fmt::format("the type `{}` is declared twice", name.text));
+      mistakes_.add(name.span, std::format("the type `{}` is declared twice", name.text));
     }
   }
 
@@ -152,11 +151,11 @@ class Builder {
     if (element.content != nullptr) return broken_.contains(element.content) ? nullptr : element.content;
     Draft& draft = *draftOf_.at(&element);
     if (draft.resolving) {
-      mistakes_.add(neededAt, fmt::format("`{}` inherits from itself", element.name));
+      mistakes_.add(neededAt, std::format("`{}` inherits from itself", element.name));
       return nullptr;
     }
     if (depth_ >= limits::kNesting) {
-      mistakes_.add(neededAt, fmt::format("this inherits through more than {} others", limits::kNesting));
+      mistakes_.add(neededAt, std::format("this inherits through more than {} others", limits::kNesting));
       return nullptr;
     }
     resolve(draft);
@@ -190,7 +189,7 @@ class Builder {
   void reportNoChild(const Element& parent, const Content& content, const Word& name) {
     std::string hint = suggestName(name.text, childNames(content));
     if (hint.empty() && name.text == parent.name) hint = "a path starts below the root, without its name";
-    mistakes_.add(name.span, fmt::format("`{}` has no child `{}`", parent.name, name.text), std::move(hint));
+    mistakes_.add(name.span, std::format("`{}` has no child `{}`", parent.name, name.text), std::move(hint));
   }
 
   void resolve(Draft& draft) {
@@ -245,8 +244,8 @@ class Builder {
   }
 
   void reportUnknownType(const Word& name) {
-    mistakes_.add(name.span, fmt::format("there is no built-in type `{}`", name.text),
-                  types_.contains(name.text) ? fmt::format("write `inherits {}`", name.text) : suggestType(name.text));
+    mistakes_.add(name.span, std::format("there is no built-in type `{}`", name.text),
+                  types_.contains(name.text) ? std::format("write `inherits {}`", name.text) : suggestType(name.text));
   }
 
   void editChildren(const Element& parent, Workpiece& work, const ElementSyntax& block) {
@@ -254,7 +253,7 @@ class Builder {
     const auto edit = [&](const ElementSyntax& syntax) {
       Element* child = editChild(parent, work, {&syntax, 0});
       if (child != nullptr && syntax.path.size() == 1 && !named.insert(child).second) {
-        mistakes_.add(syntax.path.front().span, fmt::format("`{}` is declared twice in `{}`", child->name, parent.name),
+        mistakes_.add(syntax.path.front().span, std::format("`{}` is declared twice in `{}`", child->name, parent.name),
                       "to let it repeat, write `0..*` after its name");
       }
       return child;

@@ -1,9 +1,9 @@
 #include "structures/element_values.h"
 
-#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/code_points.h"
 #include "diagnostics/fail.h"
@@ -25,8 +25,8 @@ constexpr std::size_t kValuesShown = 12;
   for (std::size_t i = 0; i < std::min(allowed.size(), kValuesShown); ++i) {
     hint += (i == 0 ? "the values are " : ", ") + (value.isText() ? quotedText(allowed[i]) : allowed[i]);
   }
-  if (allowed.size() > kValuesShown) hint += fmt::format(" and {} more", allowed.size() - kValuesShown);
-  failValue(fmt::format("{} is not one of the allowed values", value.isText() ? quotedText(text) : text), text, hint);
+  if (allowed.size() > kValuesShown) hint += std::format(" and {} more", allowed.size() - kValuesShown);
+  failValue(std::format("{} is not one of the allowed values", value.isText() ? quotedText(text) : text), text, hint);
 }
 
 void checkLength(std::string_view text, const ValueLimits& limits) {
@@ -34,11 +34,11 @@ void checkLength(std::string_view text, const ValueLimits& limits) {
   if (text.size() <= limits.maxLength && (text.size() + 3) / 4 >= limits.minLength) return;
   const std::size_t length = countCharacters(text);
   if (length < limits.minLength) {
-    failValue(fmt::format("the text's length is {}, below the minLength of {}", length, limits.minLength), text);
+    failValue(std::format("the text's length is {}, below the minLength of {}", length, limits.minLength), text);
   }
   if (length > limits.maxLength) {
-    failValue(fmt::format("the text's length is {}, above the maxLength of {}", length, limits.maxLength), text,
-              fmt::format("to cut it, use Left(x, {})", limits.maxLength));
+    failValue(std::format("the text's length is {}, above the maxLength of {}", length, limits.maxLength), text,
+              std::format("to cut it, use Left(x, {})", limits.maxLength));
   }
 }
 
@@ -56,16 +56,16 @@ void checkLimits(const Value& value, const ValueLimits& limits) {
     const std::string_view text = value.text();
     checkLength(text, limits);
     if (!matches(text, limits)) {
-      failValue(fmt::format("{} does not match '{}'", quotedText(text), limits.matches->pattern()), text);
+      failValue(std::format("{} does not match '{}'", quotedText(text), limits.matches->pattern()), text);
     }
     if (!isListed(text, limits)) failNotListed(value, limits);
     return;
   }
   if (!limits.min.missing() && compareValues(value, limits.min) < 0) {
-    failValue(fmt::format("{} is below the minimum of {}", toText(value), toText(limits.min)), toText(value));
+    failValue(std::format("{} is below the minimum of {}", toText(value), toText(limits.min)), toText(value));
   }
   if (!limits.max.missing() && compareValues(value, limits.max) > 0) {
-    failValue(fmt::format("{} is above the maximum of {}", toText(value), toText(limits.max)), toText(value));
+    failValue(std::format("{} is above the maximum of {}", toText(value), toText(limits.max)), toText(value));
   }
   const auto same = [&](const Value& allowed) { return equalValues(value, allowed); };
   if (!limits.values.empty() && std::none_of(limits.values.begin(), limits.values.end(), same)) {
@@ -117,7 +117,7 @@ Value readUnplaced(const Node& node, Arena& arena) {
   const Value value = readAsType(node, content, arena);
   if (content.scale && !value.missing() && value.decimal().scale > *content.scale &&
       !rescaled(value.decimal(), *content.scale)) {
-    failValue(fmt::format("{} has more decimals than the scale of {}", toText(value), *content.scale), node.text());
+    failValue(std::format("{} has more decimals than the scale of {}", toText(value), *content.scale), node.text());
   }
   if (content.limits) checkLimits(value, *content.limits);
   return value;

@@ -1,10 +1,9 @@
 #include "structures/library.h"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <format>
 #include <fstream>
 
 #include "diagnostics/fail.h"
@@ -20,8 +19,8 @@ std::string normal(const fs::path& path) { return path.lexically_normal().generi
 
 // Where NAME.kind may be, nearest first.
 std::vector<std::string> placesFor(const std::string& namingFile, const std::string& name, std::string_view kind) {
-  const std::string file = fmt::format("{}.{}", name, kind);
-  const std::string subfolder = fmt::format("{}s", kind);
+  const std::string file = std::format("{}.{}", name, kind);
+  const std::string subfolder = std::format("{}s", kind);
   std::vector<std::string> places = {pathFrom(namingFile, file)};
   fs::path folder = fs::path(namingFile).parent_path();
   std::error_code ignored;
@@ -47,10 +46,10 @@ std::optional<std::string> readDefinitionFile(const std::string& path) {
     text.append(block.data(), file.gcount());
   }
   if (text.size() > limits::kDefinitionBytes) {
-    failUsage(fmt::format("{} is larger than a definition may be ({} MB)", path, limits::kDefinitionBytes >> 20),
+    failUsage(std::format("{} is larger than a definition may be ({} MB)", path, limits::kDefinitionBytes >> 20),
               "is it a data file?");
   }
-  if (!file.eof()) failUsage(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+  if (!file.eof()) failUsage(std::format("cannot read {}: {}", path, std::generic_category().message(errno)));
   return text;
 }
 
@@ -75,7 +74,7 @@ std::shared_ptr<const SourceText> Library::find(const Reference& reference, std:
     const std::string path = pathFrom(namingFile, name.text);
     std::shared_ptr<const SourceText> found = source(path);
     if (found == nullptr) {
-      mistakes.add(name.span, fmt::format("there is no file {}", quotedText(path)),
+      mistakes.add(name.span, std::format("there is no file {}", quotedText(path)),
                    "a path in quotes starts at the folder of this file, and has its extension");
     }
     return found;
@@ -83,10 +82,10 @@ std::shared_ptr<const SourceText> Library::find(const Reference& reference, std:
   for (const std::string& place : placesFor(namingFile, name.text, kind)) {
     if (std::shared_ptr<const SourceText> found = source(place)) return found;
   }
-  const bool hasExtension = name.text.ends_with(fmt::format(".{}", kind));
-  mistakes.add(name.span, fmt::format("there is no {} `{}`", kind, name.text),
+  const bool hasExtension = name.text.ends_with(std::format(".{}", kind));
+  mistakes.add(name.span, std::format("there is no {} `{}`", kind, name.text),
                hasExtension ? "leave out the extension, or put the file's path in quotes"
-                            : fmt::format("{0}.{1} is neither beside this file nor in a folder {1}s/ here or above",
+                            : std::format("{0}.{1} is neither beside this file nor in a folder {1}s/ here or above",
                                           name.text, kind));
   return nullptr;
 }

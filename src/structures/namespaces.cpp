@@ -1,8 +1,7 @@
 #include "structures/namespaces.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 namespace graft::core {
 
@@ -15,7 +14,7 @@ Namespaces::Namespaces(const StructureSyntax& structure, Mistakes& mistakes)
     const std::string& prefix = declared.prefix;
     if (prefix == "xmlns" || (prefix == "xml" && declared.uris != builtIn.uris_["xml"]) ||
         prefix.find_first_of("@: ") != std::string::npos) {
-      mistakes.add(declared.span, fmt::format("`{}` cannot be declared as a prefix", prefix));
+      mistakes.add(declared.span, std::format("`{}` cannot be declared as a prefix", prefix));
     } else if (!prefix.empty() && declared.uris.front().empty()) {
       mistakes.add(declared.span, "a prefix cannot be written with an empty URI");
     } else if (!uris_.emplace(prefix, declared.uris).second) {
@@ -52,8 +51,8 @@ void Namespaces::checkPrefix(const Element& element, Mistakes& mistakes) const {
   known.reserve(uris_.size());
   for (const auto& entry : uris_) known.push_back(entry.first);
   std::string hint = suggestName(prefix, known);
-  if (hint.empty()) hint = fmt::format("add `namespace {} = \"URI\"`, or put the whole name in backticks", prefix);
-  mistakes.add(element.span, fmt::format("the prefix `{}` is not declared", prefix), std::move(hint));
+  if (hint.empty()) hint = std::format("add `namespace {} = \"URI\"`, or put the whole name in backticks", prefix);
+  mistakes.add(element.span, std::format("the prefix `{}` is not declared", prefix), std::move(hint));
 }
 
 bool sameName(const Element& left, const Element& right) {

@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <charconv>
+#include <format>
 
 #include "structures/structure.h"
 #include "structures/structure_syntax.h"
@@ -57,7 +57,7 @@ class StructureParser : public Parser {
     if (!hint.empty()) structure_.root->type.reset();
     if (hint.empty()) hint = suggestName(name.text, {"format", "namespace", "type"});
     if (hint.empty()) hint = "put this element inside the root, or make it a `type`";
-    report(name.span, fmt::format("a structure has one root, and `{}` is that already", first.text), std::move(hint));
+    report(name.span, std::format("a structure has one root, and `{}` is that already", first.text), std::move(hint));
   }
 
   void parseNamespace() {

@@ -1,8 +1,7 @@
 #include "structures/structure_printer.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -23,7 +22,7 @@ std::string spellOptions(const std::vector<Option>& options, std::string text = 
       if (!values.empty()) values += ", ";
       values += value.kind == Expr::Kind::Text ? spellText(value.word.text) : value.word.text;
     }
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", option.key.text,
+    text += std::format("{}{} = {}", text.empty() ? "" : ", ", option.key.text,
                         option.isList ? '[' + values + ']' : values);
   }
   return text.empty() ? text : '(' + text + ')';
@@ -38,7 +37,7 @@ std::string spellType(const Content& content) {
   std::string implied;
   if (content.nullable && !isWritten("nullable") && !isWritten("null")) implied = "nullable = true";
   if (content.scale && !isWritten("scale")) {
-    implied += fmt::format("{}scale = {}", implied.empty() ? "" : ", ", *content.scale);
+    implied += std::format("{}scale = {}", implied.empty() ? "" : ", ", *content.scale);
   }
   const std::string_view name = content.list ? "list" : content.type == Type::None ? "" : typeName(content.type);
   return std::string(name) + spellOptions(content.options, std::move(implied));
@@ -76,13 +75,13 @@ class StructurePrinter {
   std::string spellHeading() const {
     std::string text;
     if (const std::optional<Configured>& format = structure_.format) {
-      text = fmt::format("format {}{}\n", format->name.text, spellOptions(format->options));
+      text = std::format("format {}{}\n", format->name.text, spellOptions(format->options));
     }
     for (const auto& [prefix, uris] : namespaces_) {
       if (uris.empty() || prefix == "xml") continue;
       std::string list;
       for (const std::string& uri : uris) list += (list.empty() ? "" : ", ") + spellText(uri);
-      text += fmt::format("namespace {}{}\n", prefix.empty() ? "" : spellName(prefix) + " = ",
+      text += std::format("namespace {}{}\n", prefix.empty() ? "" : spellName(prefix) + " = ",
                           uris.size() > 1 ? '[' + list + ']' : list);
     }
     return text;
@@ -159,7 +158,7 @@ class StructurePrinter {
 
 std::string spellOccurs(std::uint32_t min, std::uint32_t max) {
   if (min == 1 && max == 1) return {};
-  return max == kUnbounded ? fmt::format(" {}..*", min) : fmt::format(" {}..{}", min, max);
+  return max == kUnbounded ? std::format(" {}..*", min) : std::format(" {}..{}", min, max);
 }
 
 std::string spellAsRoot(const std::string& spelledName) {

@@ -1,9 +1,9 @@
 #include "structures/type_options.h"
 
-#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <format>
 #include <map>
 
 #include "structures/value_limits.h"
@@ -50,7 +50,7 @@ class OptionApplier {
   std::string readMark(std::string_view key) {
     const std::optional<std::string> mark = options_.text(key);
     if (mark && (mark->empty() || mark->find_first_of("0123456789+-eE") != std::string::npos)) {
-      options_.refuse(key, fmt::format("`{}` is a mark such as \",\" or \".\"", key));
+      options_.refuse(key, std::format("`{}` is a mark such as \",\" or \".\"", key));
       return {};
     }
     return mark.value_or("");
@@ -90,7 +90,7 @@ class OptionApplier {
     std::optional<Value> value = tryParseValue(text, type);
     if (!value && literal.kind == Expr::Kind::Text) value = tryParseValue(text, type, content_.spelling);
     if (value && !value->missing()) return tryParseValue(text, content_.type).value_or(*value);
-    mistakes_.add(literal.span, fmt::format("this is not a value of type {}", typeName(content_.type)),
+    mistakes_.add(literal.span, std::format("this is not a value of type {}", typeName(content_.type)),
                   isTemporal(type) ? R"(write it as ISO 8601, in quotes: "2024-12-31", "23:59:00")" : "");
     return {};
   }
@@ -99,7 +99,7 @@ class OptionApplier {
     const Option* option = options_.any(key);
     if (option == nullptr) return {};
     if (!option->isList) return readLiteral(option->values.front());
-    options_.refuse(key, fmt::format("`{}` takes one value", key));
+    options_.refuse(key, std::format("`{}` takes one value", key));
     return {};
   }
 

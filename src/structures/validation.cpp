@@ -1,6 +1,6 @@
 #include "structures/validation.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "structures/element_values.h"
 #include "values/ascii.h"
@@ -17,24 +17,24 @@ bool mayBeEmpty(const Content& content) { return content.nullable || allowsEmpty
 
 void reportTooMany(const Node& node, const Element& child, std::uint64_t count, ViolationHandler report) {
   reportAt(node,
-           {.message = fmt::format("`{}` occurs {} times, but may occur only {}", child.name, count,
-                                   child.max == 1 ? "once" : fmt::format("{} times", child.max)),
-            .hint = fmt::format("if that is right, write `{}..*` after its name in the structure", child.min)},
+           {.message = std::format("`{}` occurs {} times, but may occur only {}", child.name, count,
+                                   child.max == 1 ? "once" : std::format("{} times", child.max)),
+            .hint = std::format("if that is right, write `{}..*` after its name in the structure", child.min)},
            report);
 }
 
 void checkEnough(const Node& parent, const Element& child, std::uint64_t count, ViolationHandler report) {
   if (count >= child.min) return;
   if (count > 0) {
-    reportAt(parent, {.message = fmt::format("`{}` must occur {} times, not {}", child.name, child.min, count)},
+    reportAt(parent, {.message = std::format("`{}` must occur {} times, not {}", child.name, child.min, count)},
              report);
     return;
   }
   const bool isCell = child.content->type != Type::None && documentOf(parent).tabular;
   if (isCell && mayBeEmpty(*child.content)) return;
   reportAt(parent,
-           {.message = fmt::format("`{}` is required, but {}", child.name, isCell ? "has no value" : "is missing"),
-            .hint = fmt::format("if it is optional, write `0..{}` after its name in the structure",
+           {.message = std::format("`{}` is required, but {}", child.name, isCell ? "has no value" : "is missing"),
+            .hint = std::format("if it is optional, write `0..{}` after its name in the structure",
                                 child.repeats() ? "*" : "1")},
            report);
 }
@@ -48,11 +48,11 @@ void checkChoices(const Node& node, Callback<bool(std::uint32_t)> isThere, Viola
     std::string names;
     for (const std::uint32_t member : choice.members) {
       if (there > 0 && !isThere(member)) continue;
-      names += fmt::format("{}`{}`", names.empty() ? "" : ", ", content.children[member]->name);
+      names += std::format("{}`{}`", names.empty() ? "" : ", ", content.children[member]->name);
     }
     reportAt(node,
-             {.message = there == 0 ? fmt::format("one of {} is required, but none is there", names)
-                                    : fmt::format("only one of {} may be there", names)},
+             {.message = there == 0 ? std::format("one of {} is required, but none is there", names)
+                                    : std::format("only one of {} may be there", names)},
              report);
   }
 }
@@ -63,11 +63,11 @@ std::optional<Diagnostic> faultOfValue(const Node& node, Arena& arena) {
   const Content& content = *element.content;
   if (node.kind == NodeKind::Null) {
     if (content.nullable || content.type == Type::Any) return std::nullopt;
-    return Diagnostic{.message = fmt::format("`{}` is null, but is not nullable", element.name),
+    return Diagnostic{.message = std::format("`{}` is null, but is not nullable", element.name),
                       .hint = "if that is right, give it `(nullable = true)` in the structure"};
   }
   if (content.type == Type::None && node.kind < NodeKind::Container && !ascii::trimmed(node.text()).empty()) {
-    return Diagnostic{.message = fmt::format("`{}` has a value, but is a container", element.name),
+    return Diagnostic{.message = std::format("`{}` has a value, but is a container", element.name),
                       .hint = "if that is right, give it a type in the structure",
                       .value = std::string(node.text())};
   }
@@ -78,7 +78,7 @@ std::optional<Diagnostic> faultOfValue(const Node& node, Arena& arena) {
     return std::move(error.diagnostics.front());
   }
   return Diagnostic{
-      .message = fmt::format("`{}` is empty, but must hold a value of type {}", element.name, typeName(content.type)),
+      .message = std::format("`{}` is empty, but must hold a value of type {}", element.name, typeName(content.type)),
       .hint = "if that is right, give it `(nullable = true)` in the structure"};
 }
 
@@ -100,9 +100,7 @@ void validateTree(const Node& node, Arena& arena, ViolationHandler report) {
     }
     if (counted) checkEnough(node, *child, count, report);
   }
-  if (counted)
-    checkChoices(
-        node, [&](std::uint32_t index) { return node.child(index) != nullptr; }, report);
+  if (counted) checkChoices(node, [&](std::uint32_t index) { return node.child(index) != nullptr; }, report);
 }
 
 void validateCounts(const Node& node, std::span<const std::uint64_t> counts, ViolationHandler report) {
@@ -112,8 +110,7 @@ void validateCounts(const Node& node, std::span<const std::uint64_t> counts, Vio
     if (count > child->max && child->max != kUnbounded) reportTooMany(node, *child, count, report);
     checkEnough(node, *child, count, report);
   }
-  checkChoices(
-      node, [&](std::uint32_t index) { return counts[index] > 0; }, report);
+  checkChoices(node, [&](std::uint32_t index) { return counts[index] > 0; }, report);
 }
 
 }  // namespace graft::core

@@ -1,9 +1,8 @@
 #include "syntax/expression_parser.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 
 namespace graft::core {
 namespace {
@@ -156,7 +155,7 @@ Expr ExpressionParser::parsePrimary() {
   }
   if (at(Kind::Name) && peek(1).is("(")) return parseCall();
   if (at(".") && peek(1).kind == Kind::Number && !peek(1).spaced) {
-    fail(peek().span, "a number starts with a digit", fmt::format("write 0.{}", peek(1).text));
+    fail(peek().span, "a number starts with a digit", std::format("write 0.{}", peek(1).text));
   }
   if (!at(Kind::Variable) && !at("/") && !at("//") && !isStep(peek())) failExpected("a value");
   return parsePath();
@@ -208,7 +207,7 @@ Expr ExpressionParser::parsePath() {
 StepSyntax ExpressionParser::parseStep(bool descendant) {
   if (descendant ? !isNameStep(peek()) : !isStep(peek())) {
     failExpected("a name", at(Kind::Number)
-                               ? fmt::format("{}; a name that starts with a digit goes in backticks", kDivisionHint)
+                               ? std::format("{}; a name that starts with a digit goes in backticks", kDivisionHint)
                                : std::string());
   }
   StepSyntax step{.axis = descendant ? Axis::Descendant : Axis::Child};

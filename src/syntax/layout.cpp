@@ -1,9 +1,8 @@
 #include "syntax/layout.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "diagnostics/limits.h"
 #include "syntax/expression_parser.h"
@@ -43,14 +42,14 @@ std::vector<bool> findTallBraces(const std::vector<Token>& tokens) {
     if (token.kind == Kind::LineEnd) lineStart = i;
     if (opensBracket(token) || token.is("{")) open.push_back(i);
     if (open.size() > limits::kNesting + 2)
-      failAt(token, fmt::format("this is nested more than {} deep", limits::kNesting));
+      failAt(token, std::format("this is nested more than {} deep", limits::kNesting));
     if (!closesBracket(token) && !token.is("}")) continue;
-    if (open.empty()) failAt(token, fmt::format("this `{}` closes nothing", token.text));
+    if (open.empty()) failAt(token, std::format("this `{}` closes nothing", token.text));
     if (!tokens[open.back()].is(token.is("}") ? "{" : token.is(")") ? "(" : "[")) break;
     tall[i] = tall[open.back()] = token.is("}") && open.back() < lineStart;
     open.pop_back();
   }
-  if (!open.empty()) failAt(tokens[open.back()], fmt::format("this `{}` is never closed", tokens[open.back()].text));
+  if (!open.empty()) failAt(tokens[open.back()], std::format("this `{}` is never closed", tokens[open.back()].text));
   return tall;
 }
 

@@ -1,6 +1,5 @@
 #include "syntax/lexer.h"
 
-#include <fmt/core.h>
 #include <unicode/uchar.h>
 #include <unicode/utf16.h>
 #include <unicode/utf8.h>
@@ -8,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
@@ -181,7 +181,7 @@ class Lexer {
     token.text = text_.substr(begin, at_ - begin);
     if (letters == 0) return Kind::Number;
     return refuse(begin, "this is neither a number nor a name",
-                  fmt::format("a name that starts with a digit goes in backticks: `{}`", token.text));
+                  std::format("a name that starts with a digit goes in backticks: `{}`", token.text));
   }
 
   bool readQuoted(std::string& out) {
@@ -190,8 +190,8 @@ class Lexer {
     const std::size_t mistakesBefore = mistakeCount_;
     while (peek() != quote) {
       if (at_ == text_.size() || isLineEnd(peek())) {
-        refuse(begin, fmt::format("this {} is not closed on its line", quote == '`' ? "name" : "text"),
-               fmt::format("end it with {}", quote));
+        refuse(begin, std::format("this {} is not closed on its line", quote == '`' ? "name" : "text"),
+               std::format("end it with {}", quote));
         return false;
       }
       if (peek() == '\\' && quote != '\'' && mistakeCount_ == mistakesBefore) {
@@ -245,7 +245,7 @@ class Lexer {
     if (pair == "&&" || pair == "||" || pair == "<>") {
       at_ += 2;
       const std::string_view meant = pair == "&&" ? "and" : pair == "||" ? "or" : "!=";
-      return refuse(begin, fmt::format("there is no operator `{}`", pair), fmt::format("write `{}`", meant));
+      return refuse(begin, std::format("there is no operator `{}`", pair), std::format("write `{}`", meant));
     }
     if (std::find(kPairs.begin(), kPairs.end(), pair) != kPairs.end()) {
       token.text = pair;
@@ -255,7 +255,7 @@ class Lexer {
       const Character character = firstCharacter(rest());
       at_ += character.size;
       return refuse(
-          begin, fmt::format("unexpected character {} (U+{:04X})", quotedText(spanFrom(begin).text()), character.code),
+          begin, std::format("unexpected character {} (U+{:04X})", quotedText(spanFrom(begin).text()), character.code),
           hintForCharacter(character.code));
     }
     at_ += token.text.size();

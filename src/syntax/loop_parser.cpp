@@ -1,8 +1,8 @@
 // The clauses of a loop. Their keywords are known by position, so an element may bear any of their names.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <format>
 
 #include "syntax/expression_parser.h"
 
@@ -19,7 +19,7 @@ LoopSyntax ExpressionParser::parseLoop(bool inArgument) {
   const Span first = expect("for");
   loop.source = parseExpression();
   if (at("in") && loop.source.origin == Expr::Origin::Variable) {
-    fail(peek().span, "a loop names its source first", fmt::format("write `for SOURCE as ${}`", loop.source.word.text));
+    fail(peek().span, "a loop names its source first", std::format("write `for SOURCE as ${}`", loop.source.word.text));
   }
   if (accept("as")) loop.variable = expectVariable();
   while (at("join") || at("left") || at("full")) loop.joins.push_back(parseJoin());
@@ -44,7 +44,7 @@ LoopSyntax ExpressionParser::parseLoop(bool inArgument) {
   if (accept("sort")) loop.sortBy = parseKeys(inArgument, true);
   if (accept("limit")) loop.limit = parseExpression();
   if (startsClause(peek())) {
-    fail(peek().span, fmt::format("`{}` is out of place in this loop", peek().text),
+    fail(peek().span, std::format("`{}` is out of place in this loop", peek().text),
          "the order is: join, one where or otherwise, carry, group by, distinct by, sort by, limit");
   }
   if (at("order") && peek(1).is("by")) fail(peek().span, "there is no `order by`", "write `sort by`");

@@ -1,9 +1,8 @@
 #include "syntax/options.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
+#include <format>
 #include <set>
 
 #include "syntax/parser.h"
@@ -34,7 +33,7 @@ std::optional<std::string> OptionReader::text(std::string_view key) {
   const Option* option = any(key);
   if (option == nullptr) return std::nullopt;
   if (isSingle(*option, Expr::Kind::Text)) return option->values.front().word.text;
-  refuse(key, fmt::format("`{}` takes text in quotes", key));
+  refuse(key, std::format("`{}` takes text in quotes", key));
   return std::nullopt;
 }
 
@@ -43,7 +42,7 @@ std::optional<bool> OptionReader::boolean(std::string_view key) {
   if (option == nullptr) return std::nullopt;
   if (isSingle(*option, Expr::Kind::True)) return true;
   if (isSingle(*option, Expr::Kind::False)) return false;
-  refuse(key, fmt::format("`{}` is `true` or `false`, without quotes", key));
+  refuse(key, std::format("`{}` is `true` or `false`, without quotes", key));
   return std::nullopt;
 }
 
@@ -57,7 +56,7 @@ std::optional<std::int64_t> OptionReader::integer(std::string_view key, std::int
     const auto parsed = std::from_chars(digits.data(), end, number);
     if (parsed.ec == std::errc() && parsed.ptr == end && number >= least && number <= most) return number;
   }
-  refuse(key, fmt::format("`{}` takes a whole number from {} to {}", key, least, most));
+  refuse(key, std::format("`{}` takes a whole number from {} to {}", key, least, most));
   return std::nullopt;
 }
 
@@ -70,13 +69,13 @@ void OptionReader::finish() {
   std::set<std::string_view> seen;
   for (const Option& option : configured_.options) {
     const std::string& key = option.key.text;
-    if (!seen.insert(key).second) mistakes_.add(option.key.span, fmt::format("`{}` is given twice", key));
+    if (!seen.insert(key).second) mistakes_.add(option.key.span, std::format("`{}` is given twice", key));
     if (std::find(asked_.begin(), asked_.end(), key) != asked_.end()) continue;
     std::string hint = suggestName(key, asked_);
     if (hint.empty()) {
       for (const std::string& known : asked_) hint += (hint.empty() ? "its options are " : ", ") + known;
     }
-    mistakes_.add(option.key.span, fmt::format("{} has no option `{}`", configured_.name.text, key), std::move(hint));
+    mistakes_.add(option.key.span, std::format("{} has no option `{}`", configured_.name.text, key), std::move(hint));
   }
 }
 

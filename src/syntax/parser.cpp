@@ -1,8 +1,7 @@
 #include "syntax/parser.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "diagnostics/limits.h"
@@ -16,7 +15,7 @@ std::string describe(const Token& token) {
   if (token.kind == Kind::End) return "the end of the text";
   if (token.kind == Kind::LineEnd) return "the end of the line";
   if (token.kind == Kind::Text) return quotedText(token.text);
-  return token.quoted ? std::string(token.span.text()) : fmt::format("`{}`", token.span.text());
+  return token.quoted ? std::string(token.span.text()) : std::format("`{}`", token.span.text());
 }
 
 }  // namespace
@@ -93,7 +92,7 @@ bool Parser::accept(std::string_view word) {
 }
 
 Span Parser::expect(std::string_view word, std::string hint) {
-  if (!at(word)) failExpected(fmt::format("`{}`", word), std::move(hint));
+  if (!at(word)) failExpected(std::format("`{}`", word), std::move(hint));
   return take().span;
 }
 
@@ -126,7 +125,7 @@ void Parser::failExpected(std::string_view what, std::string hint) {
   Span span = peek().span;
   if (at(Kind::LineEnd) || at(Kind::End)) span.begin = span.end = std::min(span.begin, previous().span.end);
   std::string mend = likelyMend();
-  fail(span, fmt::format("expected {}, not {}", what, describe(peek())),
+  fail(span, std::format("expected {}, not {}", what, describe(peek())),
        mend.empty() ? std::move(hint) : std::move(mend));
 }
 
@@ -139,7 +138,7 @@ std::string Parser::likelyMend() const {
 }
 
 void Parser::setReach(std::size_t level) {
-  if (level > limits::kNesting) fail(peek().span, fmt::format("this is nested more than {} deep", limits::kNesting));
+  if (level > limits::kNesting) fail(peek().span, std::format("this is nested more than {} deep", limits::kNesting));
   reach_ = level;
 }
 

@@ -1,6 +1,6 @@
 #include "syntax/printing.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "syntax/lexer.h"
 
@@ -19,7 +19,7 @@ std::string inQuotes(std::string_view text, char quote) {
     } else if (letter == '\t') {
       result += "\\t";
     } else if (static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F) {
-      result += fmt::format("\\u{:04x}", static_cast<int>(letter));
+      result += std::format("\\u{:04x}", static_cast<int>(letter));
     } else {
       result += letter;
     }

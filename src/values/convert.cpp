@@ -1,8 +1,7 @@
 #include "values/convert.h"
 
-#include <fmt/core.h>
-
 #include <array>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "values/ascii.h"
@@ -167,9 +166,9 @@ Value withScale(const Value& number, int scale) {
     return Value::ofDecimal(*padded);
   const std::string text = toText(number);
   if (!exact || exact->scale < scale)
-    failValue(fmt::format("{} has more than 38 digits with a scale of {}", text, scale), text);
-  failValue(fmt::format("{} has more decimals than the scale of {}", text, scale), text,
-            fmt::format("to round it, use Round(x, {})", scale));
+    failValue(std::format("{} has more than 38 digits with a scale of {}", text, scale), text);
+  failValue(std::format("{} has more decimals than the scale of {}", text, scale), text,
+            std::format("to round it, use Round(x, {})", scale));
 }
 
 static_assert(kPlainBytes >= kNumberBytes && kPlainBytes >= kMomentBytes);

@@ -1,8 +1,7 @@
 #include "values/misfit.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <vector>
 
 #include "diagnostics/fail.h"
@@ -32,7 +31,7 @@ std::string nullHint(std::string_view text) {
   constexpr std::size_t kLongestPlaceholder = 16;
   const bool wordy = text.size() <= kLongestPlaceholder && std::none_of(text.begin(), text.end(), ascii::isDigit);
   if (!wordy) return {};
-  return fmt::format("if it stands for no value, give the element the option null = {}", quotedText(text));
+  return std::format("if it stands for no value, give the element the option null = {}", quotedText(text));
 }
 
 std::string marksHint(std::string_view text) {
@@ -41,14 +40,14 @@ std::string marksHint(std::string_view text) {
   for (const Spelling& spelling : guessNumberSpellings(text)) {
     std::string reading = toText(parseValue(text, Type::Double, spelling));
     if (std::find(readings.begin(), readings.end(), reading) != readings.end()) continue;
-    hint += fmt::format("{} {} to read it as {}", hint.empty() ? "give the element" : ", or", markOptions(spelling),
+    hint += std::format("{} {} to read it as {}", hint.empty() ? "give the element" : ", or", markOptions(spelling),
                         reading);
     readings.push_back(std::move(reading));
   }
   if (!hint.empty()) return hint + "; in a map, use ParseNumber";
   for (const std::string_view sign : {"$", "€", "£", "¥", "%"}) {
     if (!text.starts_with(sign) && !text.ends_with(sign)) continue;
-    return fmt::format(R"(read it as a string and remove the sign: Replace(x, "{}", ""))", sign);
+    return std::format(R"(read it as a string and remove the sign: Replace(x, "{}", ""))", sign);
   }
   return nullHint(text);
 }
@@ -61,11 +60,11 @@ std::string patternHint(std::string_view text) {
   const DateGuess& best = guesses.front();
   for (const DateGuess& other : guesses) {
     if (other.monthFirst == best.monthFirst) continue;
-    return fmt::format(R"(give the element pattern = "{}" if the day comes first, or pattern = "{}" if the month does)",
+    return std::format(R"(give the element pattern = "{}" if the day comes first, or pattern = "{}" if the month does)",
                        (best.monthFirst ? other : best).pattern, (best.monthFirst ? best : other).pattern) +
            "; in a map, use ParseDateTime";
   }
-  return fmt::format(R"(give the element pattern = "{}"; in a map, use ParseDateTime with it)", best.pattern);
+  return std::format(R"(give the element pattern = "{}"; in a map, use ParseDateTime with it)", best.pattern);
 }
 
 Misfit numberMisfit(std::string_view text, Type type, const Spelling& spelling) {
@@ -79,7 +78,7 @@ Misfit numberMisfit(std::string_view text, Type type, const Spelling& spelling) 
   const std::optional<Decimal> number = readDecimal(plain.view());
   if (!number) return {"has more than the 38 digits of a decimal", "use string to keep it, or double to round it"};
   if (!rescaled(*number, 0)) return {"is not an integer", "use decimal, or Round it"};
-  return {fmt::format("is out of the range of {}", typeName(type)),
+  return {std::format("is out of the range of {}", typeName(type)),
           type == Type::Int32 ? "use int64 or decimal" : "use decimal"};
 }
 
@@ -87,7 +86,7 @@ Misfit momentMisfit(const Value& moment, Type type) {
   if (moment.kind() == Value::Kind::DateTime && type == Type::Date) {
     return {"has a time of day, which a date would lose", "use datetime, or drop the time with ToDate"};
   }
-  return {fmt::format("is {}, not {}", withArticle(typeOf(moment)), withArticle(type)),
+  return {std::format("is {}, not {}", withArticle(typeOf(moment)), withArticle(type)),
           type == Type::Time ? R"(take the time with FormatDateTime(t, "HH:mm:ss"))" : ""};
 }
 
@@ -108,7 +107,7 @@ Misfit dateMisfit(std::string_view text, Type type, const DatePattern* pattern) 
   }
   const std::string name = quotedText(pattern->text());
   if (!pattern->whyUnreadable().empty()) {
-    return {fmt::format("cannot be read with the pattern {}: {}", name, pattern->whyUnreadable())};
+    return {std::format("cannot be read with the pattern {}: {}", name, pattern->whyUnreadable())};
   }
   const bool shaped = pattern->hasShape(text);
   return {(shaped ? "names a day or time that does not exist, by the pattern " : "does not fit the pattern ") + name,

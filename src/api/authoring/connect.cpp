@@ -1,7 +1,7 @@
 // What dropping an input element on an output element means.
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
@@ -23,7 +23,7 @@ void refuseMismatch(const Trail& source, const Trail& target) {
   const Type from = source.content().type;
   const Type to = target.content().type;
   if (from <= Type::String || to <= Type::String || core::isTemporal(from) == core::isTemporal(to)) return;
-  core::failUsage(fmt::format("`{}` is of type {}, and `{}` takes {}", nameOf(source), core::typeName(from),
+  core::failUsage(std::format("`{}` is of type {}, and `{}` takes {}", nameOf(source), core::typeName(from),
                               nameOf(target), core::typeName(to)),
                   "select the element and give it a function that converts, or change its type");
 }
@@ -36,7 +36,7 @@ std::vector<Answer> aggregatesFor(const Trail& source, const std::string& path) 
   std::vector<Answer> answers;
   answers.reserve(names.size());
   for (const std::string& name : names) {
-    answers.push_back({name, name, fmt::format("{}({}{})", name, path, name == "Join" ? R"(, ", ")" : "")});
+    answers.push_back({name, name, std::format("{}({}{})", name, path, name == "Join" ? R"(, ", ")" : "")});
   }
   return answers;
 }
@@ -54,8 +54,8 @@ class Connection {
     const bool shaping = editor_.survey().program->syntax.output.value_or(core::OutputSyntax()).format.has_value();
     if (shaping && !hasValue(target_) && (hasValue(source_) || target_.depth() == 1)) return addToShape();
     if (!hasValue(target_) && source_.content().children.empty()) {
-      core::failUsage(fmt::format("`{}` holds only other elements, so it cannot take a value", nameOf(target_)),
-                      fmt::format("drop `{}` on one of them", nameOf(source_)));
+      core::failUsage(std::format("`{}` holds only other elements, so it cannot take a value", nameOf(target_)),
+                      std::format("drop `{}` on one of them", nameOf(source_)));
     }
     editor_.spellOut(hasValue(target_) ? element_ : target_.upTo(std::max<std::size_t>(target_.depth() - 1, 1)).key());
     look();
@@ -154,12 +154,12 @@ class Connection {
   Outcome askForAggregate(const Way& way) const {
     const Trail item = source_.upTo(way.repeats.back());
     Outcome outcome{.answers = aggregatesFor(source_, way.path)};
-    outcome.question = fmt::format("`{}` repeats, and `{}` takes one value", nameOf(item), nameOf(target_));
+    outcome.question = std::format("`{}` repeats, and `{}` takes one value", nameOf(item), nameOf(target_));
     if (!source_.origin.empty()) outcome.question += ". To pick one row of a lookup, first drag its key onto an input";
     const Site* deepened = loopToDeepen();
     if (hasValue(source_) && (!loops_.empty() || deepened != nullptr)) {
       const Trail row = loops_.empty() ? deepened->target : target_.upTo(loops_.rbegin()->first);
-      outcome.answers.push_back({kEach, fmt::format("One {} for each {}", nameOf(row), nameOf(item)), "loops deeper"});
+      outcome.answers.push_back({kEach, std::format("One {} for each {}", nameOf(row), nameOf(item)), "loops deeper"});
     }
     return outcome;
   }
@@ -181,7 +181,7 @@ class Connection {
       value = answer->detail;
     } else if (!hasValue(source_) && target_.content().type != Type::Any) {
       core::failUsage(
-          fmt::format("`{}` holds only other elements, so it has no value for `{}`", nameOf(source_), nameOf(target_)),
+          std::format("`{}` holds only other elements, so it has no value for `{}`", nameOf(source_), nameOf(target_)),
           "drag one of its children, or drop it on a parent");
     } else {
       refuseMismatch(source_, target_);
@@ -195,7 +195,7 @@ class Connection {
     const std::size_t rule = std::find_if(sites.begin(), sites.end(), hosted) - sites.begin();
     if (sites.empty()) {
       editor_.add(*host_, nested(*host_, target_, loops_,
-                                 [&](const std::string& path) { return Lines{fmt::format("{} = {}", path, value)}; }));
+                                 [&](const std::string& path) { return Lines{std::format("{} = {}", path, value)}; }));
     } else if (auto mends = mendingPaths(*sites[rule % sites.size()], value); !mends.empty() && edit_.answer.empty()) {
       editor_.apply(std::move(mends));
     } else {
@@ -225,7 +225,7 @@ class Connection {
   Outcome connectChildren() {
     const Scope scope = planLoops(target_.last().repeats());
     if (const Way way = wayTo(source_, scope); !way.repeats.empty()) {
-      core::failUsage(fmt::format("`{}` repeats, and there is only one `{}` here",
+      core::failUsage(std::format("`{}` repeats, and there is only one `{}` here",
                                   nameOf(source_.upTo(way.repeats.back())), nameOf(target_)),
                       "drop it on an element that repeats, or on a leaf to count it");
     }
@@ -236,7 +236,7 @@ class Connection {
     const Lines body = matches ? Lines{starFor(source_, scope)} : Lines();
     const bool loops = loops_.contains(target_.depth()) || (host_->target == target_ && host_->loop() != nullptr);
     if (!matches && !(loops && source_ == scope.current)) {
-      core::failUsage(fmt::format("no child of `{}` has the name of a child of `{}`", nameOf(source_), nameOf(target_)),
+      core::failUsage(std::format("no child of `{}` has the name of a child of `{}`", nameOf(source_), nameOf(target_)),
                       "drag the children one by one");
     }
     if (host_->target != target_) {

@@ -1,6 +1,6 @@
 #include "api/authoring/data_files.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "api/format_choice.h"
 #include "diagnostics/fail.h"
@@ -41,12 +41,12 @@ core::RunRequest requestFor(const core::Engine& engine, const Folder& folder, co
     const auto chosen = trial.files.find(key);
     if (chosen != trial.files.end()) return chosen->second;
     if (!usual)
-      core::failUsage(fmt::format("{} has no sample", key.empty() ? "the input" : key), "choose one below the preview");
+      core::failUsage(std::format("{} has no sample", key.empty() ? "the input" : key), "choose one below the preview");
     return *usual;
   };
   for (const core::MapParameter& parameter : program.parameters) {
     if (parameter.fallback != nullptr || trial.parameters.contains(parameter.name)) continue;
-    core::failUsage(fmt::format("the parameter ${} has no value", parameter.name), "give one below the preview");
+    core::failUsage(std::format("the parameter ${} has no value", parameter.name), "give one below the preview");
   }
   core::RunRequest request{.parameters = trial.parameters, .settings = {.cancel = trial.cancel}};
   request.inputs = openData(folder, fileFor("", std::nullopt), *program.input);

@@ -1,8 +1,7 @@
 #include "api/authoring/edits.h"
 
-#include <fmt/core.h>
-
 #include <cctype>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "syntax/printing.h"
@@ -20,7 +19,7 @@ void addLookup(MapEditor& editor, const Edit& edit) {
   std::string name = stem;
   for (int number = 2; survey.sites.front().inner.variables.contains(name); ++number)
     name = stem + std::to_string(number);
-  std::string line = fmt::format("lookup ${} {}", name, editor.sources().referenceTo(edit.source));
+  std::string line = std::format("lookup ${} {}", name, editor.sources().referenceTo(edit.source));
   if (!edit.text.empty()) line += " = " + core::spellText(editor.sources().pathTo(edit.text));
   editor.apply({addingAfter(map.lookups.empty() ? map.output->span : map.lookups.back().span, {line})});
 }
@@ -65,7 +64,7 @@ Outcome editMap(MapEditor& editor, const Edit& edit) {
 Outcome applyEdit(const Subject& subject, const Edit& edit) {
   const bool onStructure = edit.action >= Action::Add;
   if (!subject.path.ends_with(onStructure ? ".structure" : ".map")) {
-    core::failUsage(fmt::format("this edit is for a {}", onStructure ? "structure" : "map"));
+    core::failUsage(std::format("this edit is for a {}", onStructure ? "structure" : "map"));
   }
   if (onStructure) return editStructure(subject, edit);
   Sources sources(subject);

@@ -1,5 +1,6 @@
 // Changes to one node of an expression's tree.
-#include <fmt/core.h>
+
+#include <format>
 
 #include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
@@ -64,7 +65,7 @@ Position positionOf(const Expr& root, const std::vector<std::size_t>& path) {
 // A call of the function that holds `wrapped`, if there is any, and null for each other argument that it needs.
 std::string callOf(const std::string& name, const Expr* wrapped) {
   const core::Function* function = core::Registry::builtIn().find(name);
-  if (function == nullptr) core::failUsage(fmt::format("there is no function `{}`", name));
+  if (function == nullptr) core::failUsage(std::format("there is no function `{}`", name));
   std::vector<std::string> arguments;
   std::size_t valueSlot = 0;
   for (const core::Parameter& parameter : function->parameters) {

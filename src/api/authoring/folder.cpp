@@ -1,7 +1,7 @@
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <mutex>
 
 #include "api/authoring/sources.h"
@@ -31,7 +31,7 @@ std::optional<FileKind> kindOf(std::string_view path) {
 
 void requireDefinition(const std::string& path) {
   if (!core::isDefinitionName(path))
-    core::failUsage(fmt::format("{} is not a structure, map or job", core::quotedText(path)));
+    core::failUsage(std::format("{} is not a structure, map or job", core::quotedText(path)));
 }
 
 // Makes a check and the write that depends on it one step, among this process's threads.
@@ -85,7 +85,7 @@ std::vector<FileEntry> Folder::list() const {
       if (!kind || !entry.is_regular_file(error) || (link && !holds(entry.path().string()))) continue;
       const std::uint64_t size = entry.file_size(error);
       const auto changed = entry.last_write_time(error).time_since_epoch().count();
-      files.push_back({shorten(entry.path().string()), *kind, size, fmt::format("{}/{}", size, changed)});
+      files.push_back({shorten(entry.path().string()), *kind, size, std::format("{}/{}", size, changed)});
     }
   }
   std::sort(files.begin(), files.end(), [](const FileEntry& a, const FileEntry& b) { return a.path < b.path; });
@@ -113,7 +113,7 @@ bool Folder::store(const std::string& path, bool replace, const std::function<vo
   // Under a name that ends in .gz, the bytes would be compressed a second time.
   if (!kindOf(path) || core::isDefinitionName(path) || core::endsIgnoringCase(path, ".gz")) {
     core::failUsage(
-        fmt::format("{} is not a kind of file that can be dropped here", core::quotedText(path)),
+        std::format("{} is not a kind of file that can be dropped here", core::quotedText(path)),
         "drop an .xml, .json, .jsonl, .csv, .tsv or .xlsx sample, an .xsd or a .schema.json; copy any other "
         "into the folder");
   }

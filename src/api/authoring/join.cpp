@@ -1,7 +1,7 @@
 // What dropping a lookup's key on an input element means.
-#include <fmt/core.h>
 
 #include <cctype>
+#include <format>
 
 #include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
@@ -40,10 +40,10 @@ std::vector<Splice> joining(const Survey& survey, const Site& site, const Trail&
   const std::string variable = existing == nullptr ? freeVariable(rows, site.inner) : existing->variable.text;
   const std::string step = key.below(rows.depth());
   const std::string equality =
-      fmt::format("${}{}{} == {}", variable, step.empty() ? "" : "/", step, wayTo(probe, site.inner).path);
+      std::format("${}{}{} == {}", variable, step.empty() ? "" : "/", step, wayTo(probe, site.inner).path);
   if (existing == nullptr) {
     return {
-        inserting(endOfJoins(*site.loop()), fmt::format(" {} {} as ${} on {}", kind, rows.key(), variable, equality))};
+        inserting(endOfJoins(*site.loop()), std::format(" {} {} as ${} on {}", kind, rows.key(), variable, equality))};
   }
   if (!existing->on) return {inserting(existing->span.end, " on " + equality)};
   const Span on = existing->on->span;
@@ -64,24 +64,24 @@ Outcome join(MapEditor& editor, const Edit& edit) {
   }
   for (const Trail* end : {&key, &probe}) {
     if (!end->lost.empty() || end->content().type == core::Type::None) {
-      core::failUsage(fmt::format("`{}` has no value to compare", end->key()), "join two leaves");
+      core::failUsage(std::format("`{}` has no value to compare", end->key()), "join two leaves");
     }
   }
   const std::vector<std::size_t> repeats = wayTo(key, {}).repeats;
   if (repeats.empty())
-    core::failUsage(fmt::format("`{}` occurs once, so it needs no join", key.key()), "drop it on the output");
+    core::failUsage(std::format("`{}` occurs once, so it needs no join", key.key()), "drop it on the output");
   const Trail rows = key.upTo(repeats.back());
   const std::vector<const Site*> loops = loopsThatFix(survey, probe);
   if (loops.empty()) {
-    core::failUsage(fmt::format("no loop passes over `{}` yet", probe.key()), "map it, or a neighbour, first");
+    core::failUsage(std::format("no loop passes over `{}` yet", probe.key()), "map it, or a neighbour, first");
   }
-  Outcome outcome{.question = fmt::format("Join `{}` on `{}` = `{}`", key.origin, key.last().name, probe.last().name)};
+  Outcome outcome{.question = std::format("Join `{}` on `{}` = `{}`", key.origin, key.last().name, probe.last().name)};
   for (std::size_t i = 0; i < loops.size(); ++i) {
     const Site& site = *loops[i];
     const std::string name = site.target.below(1);
     const bool joined = joinOver(survey, site, rows) != nullptr;
     for (const std::string kind : {"left join", "join"}) {
-      const std::string id = fmt::format("{} {}", kind, i);
+      const std::string id = std::format("{} {}", kind, i);
       if (edit.answer == id) {
         outcome = {.element = site.target.key()};
         editor.apply(joining(survey, site, rows, key, probe, kind));

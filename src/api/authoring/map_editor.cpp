@@ -1,8 +1,7 @@
 #include "api/authoring/map_editor.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/fail.h"
 
@@ -18,8 +17,8 @@ Lines statementFor(const Copy& copy, bool opened) {
   const bool isValue =
       !opened && copy.target.content().type != core::Type::None &&
       std::all_of(children.begin(), children.end(), [](const Element* child) { return child->attribute; });
-  if (isValue || children.empty()) return {fmt::format("{} = {}", name, path)};
-  if (copy.target.last().repeats()) return blockOf(fmt::format("{} for {}", name, path), {"*"});
+  if (isValue || children.empty()) return {std::format("{} = {}", name, path)};
+  if (copy.target.last().repeats()) return blockOf(std::format("{} for {}", name, path), {"*"});
   return blockOf(name, {"* from " + path});
 }
 
@@ -39,7 +38,7 @@ core::Mistakes syntaxMistakes(std::shared_ptr<const core::SourceText> map) {
 
 void requireEditable(const Site& site) {
   if (site.block.empty()) return;
-  core::failUsage(fmt::format("the block `{}` sets this, and other elements may share it", site.block),
+  core::failUsage(std::format("the block `{}` sets this, and other elements may share it", site.block),
                   "change it in the text");
 }
 
@@ -62,7 +61,7 @@ std::string starFor(const Trail& source, const Scope& scope) {
 
 Lines nested(const Site& host, const Trail& target, const std::map<std::size_t, std::string>& loops,
              core::Callback<Lines(const std::string& path)> innermost) {
-  if (!target.lost.empty()) core::failUsage(fmt::format("the output has no element `{}`", target.below(1)));
+  if (!target.lost.empty()) core::failUsage(std::format("the output has no element `{}`", target.below(1)));
   std::vector<std::size_t> depths = {host.target.depth()};
   for (std::size_t depth = depths.front() + 1; depth < target.depth(); ++depth) {
     if (target.elements[depth - 1]->repeats()) depths.push_back(depth);
@@ -222,7 +221,7 @@ void MapEditor::writeFilter(const Site& site, const std::string& condition) {
     apply({{begin, old != nullptr ? old->span.end : loop->otherwise ? loop->otherwise->end : begin, clause}});
   } else if (value != nullptr && value->kind == Expr::Kind::Path && site.target.last().repeats() && !clause.empty()) {
     const std::size_t begin = site.statement->target.back().span.end;
-    apply({{begin, value->span.end, fmt::format(" for {}{} {{ . = . }}", value->span.text(), clause)}});
+    apply({{begin, value->span.end, std::format(" for {}{} {{ . = . }}", value->span.text(), clause)}});
   } else if (!condition.empty() || old != nullptr) {
     head(site, condition.empty() ? "" : " when " + condition);
   }

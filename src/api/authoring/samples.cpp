@@ -1,7 +1,7 @@
 // Samples, and the definitions that start from them.
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "api/authoring/data_files.h"
 #include "api/format_choice.h"
@@ -108,12 +108,12 @@ std::string startStructure(const std::string& root, const std::string& format) {
   const bool rows = core::FormatChoice().choose(format, "") != nullptr && format != "xml" && format != "json";
   const std::string name =
       root == "type" || root == "format" || root == "namespace" ? core::spellInBackticks(root) : core::spellName(root);
-  return fmt::format("format {}\n\n{}{}", format, name, rows ? " list {\n  row 0..* {\n  }\n}\n" : " {\n}\n");
+  return std::format("format {}\n\n{}{}", format, name, rows ? " list {\n  row 0..* {\n  }\n}\n" : " {\n}\n");
 }
 
 std::string startMap(const Subject& map, const std::string& input, const std::string& output) {
   Sources sources(map);
-  return fmt::format("input  {}\noutput {}\n", sources.referenceTo(input), sources.referenceTo(output));
+  return std::format("input  {}\noutput {}\n", sources.referenceTo(input), sources.referenceTo(output));
 }
 
 }  // namespace graft::authoring

@@ -1,9 +1,8 @@
 #include "api/authoring/sources.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <filesystem>
+#include <format>
 #include <mutex>
 
 #include "diagnostics/fail.h"
@@ -62,7 +61,7 @@ core::DefinitionReader Sources::reader() {
 
 std::shared_ptr<const core::SourceText> Sources::own() {
   std::shared_ptr<const core::SourceText> source = library_.source(path_);
-  if (source == nullptr) core::failUsage(fmt::format("there is no file {}", folder_.shorten(path_)));
+  if (source == nullptr) core::failUsage(std::format("there is no file {}", folder_.shorten(path_)));
   return source;
 }
 
@@ -72,7 +71,7 @@ std::shared_ptr<const core::SourceText> Sources::standIn(std::string text) const
 
 std::shared_ptr<const core::Structure> Sources::structure(const std::string& path) {
   const std::shared_ptr<const core::SourceText> source = library_.source(folder_.locate(path));
-  if (source == nullptr) core::failUsage(fmt::format("there is no file {}", folder_.shorten(path)));
+  if (source == nullptr) core::failUsage(std::format("there is no file {}", folder_.shorten(path)));
   core::Mistakes mistakes;
   std::shared_ptr<const core::Structure> structure = library_.structure(source, mistakes);
   mistakes.raise();

@@ -1,7 +1,7 @@
 // Changes to a structure's text. An inherited element is changed by an override in its heir's block.
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "api/authoring/edits.h"
 #include "diagnostics/fail.h"
@@ -72,7 +72,7 @@ class StructureEditor {
         element_(trailOf(key, {rootOf(*structure_)})) {
     core::Mistakes none;
     syntax_ = core::parseStructure(*structure_->source, none);
-    if (!element_.lost.empty() || !syntax_.root) core::failUsage(fmt::format("there is no element `{}`", key));
+    if (!element_.lost.empty() || !syntax_.root) core::failUsage(std::format("there is no element `{}`", key));
     stated_ = {&*syntax_.root, 1};
     findStated(*syntax_.root, element_.upTo(1), element_, stated_);
   }
@@ -162,8 +162,8 @@ class StructureEditor {
     if (part == Action::Inherit && !text.empty()) text.insert(0, "inherits ");
     if (!isStated()) {
       if (text.empty())
-        core::failUsage(fmt::format("this comes from `{}`", origin()), "an heir can change it, but not drop it");
-      addInside(*stated_.syntax, fmt::format("{} {}", element_.below(stated_.depth), text));
+        core::failUsage(std::format("this comes from `{}`", origin()), "an heir can change it, but not drop it");
+      addInside(*stated_.syntax, std::format("{} {}", element_.below(stated_.depth), text));
       return;
     }
     const ElementSyntax& syntax = *stated_.syntax;
@@ -191,12 +191,12 @@ class StructureEditor {
 
   void addChild(const std::string& name) {
     if (const Trail child = element_.down(name); child.lost.empty() && child.last().name == name) {
-      core::failUsage(fmt::format("`{}` has a child `{}` already", element_.last().name, name));
+      core::failUsage(std::format("`{}` has a child `{}` already", element_.last().name, name));
     }
     const std::string line = core::spellName(name) + (element_.content().list ? " 0..* string" : " string");
     const ElementSyntax& syntax = *stated_.syntax;
     if (!isStated()) {
-      addInside(syntax, fmt::format("{}/{}", element_.below(stated_.depth), line));
+      addInside(syntax, std::format("{}/{}", element_.below(stated_.depth), line));
     } else if (isPlainString(syntax) && !syntax.inherits && !name.starts_with('@')) {
       // A leaf that gets a child element becomes a container.
       const Splice untyped = restating(syntax, Action::SetType, "");
@@ -210,7 +210,7 @@ class StructureEditor {
   std::string copy() {
     if (element_.depth() == 1) core::failUsage("a structure has one root");
     if (!origin().empty()) {
-      core::failUsage(fmt::format("`{}` is inherited from `{}`", element_.last().name, origin()),
+      core::failUsage(std::format("`{}` is inherited from `{}`", element_.last().name, origin()),
                       "copy it there, or add a new element that inherits it");
     }
     std::string name;
@@ -229,10 +229,10 @@ class StructureEditor {
     if (removes && element_.depth() == 1) core::failUsage("a structure needs its root");
     const ElementSyntax* syntax = isStated() ? stated_.syntax : declaringSyntax();
     if (syntax == nullptr || (syntax->path.size() > 1 && !(removes && isStated()))) {
-      core::failUsage(fmt::format("`{}` is inherited from `{}`", name, origin()), "change it there, for all the heirs");
+      core::failUsage(std::format("`{}` is inherited from `{}`", name, origin()), "change it there, for all the heirs");
     }
     if (!isStated() && edit.answer.empty()) {
-      return {.question = fmt::format("`{}` belongs to `{}`", name, origin()),
+      return {.question = std::format("`{}` belongs to `{}`", name, origin()),
               .answers = {{"all", removes ? "Remove it there" : "Rename it there", "every heir changes"}}};
     }
     if (removes) {

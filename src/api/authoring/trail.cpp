@@ -1,8 +1,7 @@
 #include "api/authoring/trail.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "syntax/printing.h"
@@ -78,7 +77,7 @@ Trail trailOf(const std::string& key, const std::vector<Trail>& roots) {
   const std::string origin = path.origin == Expr::Origin::Variable ? '$' + path.word.text : "";
   const auto root = std::find_if(roots.begin(), roots.end(), [&](const Trail& each) { return each.origin == origin; });
   if (path.kind != Expr::Kind::Path || root == roots.end()) {
-    core::failUsage(fmt::format("there is no element {}", core::quotedText(key)));
+    core::failUsage(std::format("there is no element {}", core::quotedText(key)));
   }
   Trail trail = *root;
   for (const core::StepSyntax& step : path.steps) trail = trail.down(step.name.text);

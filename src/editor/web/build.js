@@ -2,11 +2,10 @@
 // the C++ source OUTPUT, so that the editor is a single executable.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename, dirname, extname, join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { argv } from "node:process";
-import { fileURLToPath } from "node:url";
 
-const here = dirname(fileURLToPath(import.meta.url));
+const here = import.meta.dirname;
 const modules = resolve(argv[2], "node_modules");
 const esbuild = createRequire(modules)("esbuild");
 

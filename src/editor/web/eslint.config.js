@@ -1,7 +1,9 @@
 import javascript from "@eslint/js";
+import { defineConfig } from "eslint/config";
+// It cannot use TypeScript 7, so in package.json `typescript` is version 6, and `tsc` comes from `@typescript/native`.
 import typescript from "typescript-eslint";
 
-export default typescript.config(javascript.configs.recommended, {
+export default defineConfig(javascript.configs.recommended, {
   files: ["**/*.ts", "**/*.tsx"],
   extends: [typescript.configs.recommendedTypeChecked],
   languageOptions: { parserOptions: { projectService: true } },

@@ -1,6 +1,6 @@
 #include "formats/json/binder.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "formats/json/shapes.h"
 
@@ -252,7 +252,7 @@ void Binder::refuse(Node& node, const Binding& binding, char first) {
   if (first == '{') mend = "give it children, or the type `any`";
   if (first == '[') mend = root || node.inArray ? "make it a `list`" : "let it repeat, with `0..*`";
   const char* at = tokens.at();
-  const auto message = [&] { return fmt::format("found {} where the structure has {}", found, wanted); };
+  const auto message = [&] { return std::format("found {} where the structure has {}", found, wanted); };
   // A fault of the grammar comes first, unless it would mean reading the whole document.
   if (!root || !isBracket(first)) tokens.skipValue();
   if (root) throw Malformed{std::max(at, begin_), message() + " as its root", mend};

@@ -1,6 +1,6 @@
 #include "formats/json/read_plans.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "formats/json/binder.h"
@@ -22,7 +22,7 @@ class JsonParser : public BatchParser {
   }
   [[noreturn]] static void failTooLarge(const Batch& batch, const Document& document) {
     failDataAt({.file = document.name, .line = batch.line},
-               fmt::format("a record or value that starts near here is longer than {} GB", limits::kValueBytes >> 30));
+               std::format("a record or value that starts near here is longer than {} GB", limits::kValueBytes >> 30));
   }
 
   const Binding& root_;
@@ -201,7 +201,7 @@ class LinesReadPlan : public JsonReadPlan {
     const Binding* binding = &bindings_.front();
     const std::vector<const Element*> elements = pathToLines(*binding->element);
     if (elements.empty() && binding->shape != Shape::Any) {
-      failUsage(fmt::format("JSON Lines has a line for each item of one repeating element, and `{}` does not have one",
+      failUsage(std::format("JSON Lines has a line for each item of one repeating element, and `{}` does not have one",
                             binding->element->name),
                 "describe the lines as `rows list { row 0..* { ... } }`");
     }

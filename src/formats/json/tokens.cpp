@@ -1,6 +1,6 @@
 #include "formats/json/tokens.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "diagnostics/fail.h"
 
@@ -71,7 +71,7 @@ void Tokens::fail(const char* expected, const char* hint) const {
   if (atEnd() && index_.fault) throw Malformed(*index_.fault);
   const bool first = next_ == first_;
   if (atEnd()) {
-    throw Malformed{first ? end_ : takenEnd(), fmt::format("expected {}, but the text ends", expected),
+    throw Malformed{first ? end_ : takenEnd(), std::format("expected {}, but the text ends", expected),
                     first ? "" : "it may have been cut short", true};
   }
   std::string_view found(at(), std::min(text_ + next_[1], end_) - at());
@@ -81,12 +81,12 @@ void Tokens::fail(const char* expected, const char* hint) const {
   const bool afterCut = !first && text_ + next_[-1] < resumedUntil_;
   const char before = afterCut ? ',' : first ? '\0' : text_[next_[-1]];
   const std::string shown = quotedText(found);
-  throw Malformed{at(), fmt::format("expected {}, but found `{}`", expected, shown.substr(1, shown.rfind('"') - 1)),
+  throw Malformed{at(), std::format("expected {}, but found `{}`", expected, shown.substr(1, shown.rfind('"') - 1)),
                   hint != nullptr && (found == "{" || found == "[") ? hint : likelyMend(found, before)};
 }
 
 void Tokens::failTooDeep() const {
-  throw Malformed{at(), fmt::format("objects and arrays are nested more than {} deep", limits::kNesting)};
+  throw Malformed{at(), std::format("objects and arrays are nested more than {} deep", limits::kNesting)};
 }
 
 }  // namespace graft::core::json

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -120,7 +121,7 @@ class Tokens {
     }
   }
   static std::uint64_t littleEndian(std::uint64_t word) {
-    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : __builtin_bswap64(word);
+    return __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? word : std::byteswap(word);
   }
 
   static bool isNumber(std::string_view word) {

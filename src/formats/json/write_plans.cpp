@@ -1,6 +1,6 @@
 #include "formats/json/write_plans.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "formats/json/copier.h"
@@ -139,8 +139,8 @@ void checkAlone(const Element& wrapper, const Element& inner) {
   for (const Element* other : wrapper.content->children) {
     if (other == &inner) continue;
     failUsage(
-        fmt::format("JSON Lines has a line for each `{}`, and no place for `{}` beside them", inner.name, other->name),
-        fmt::format("write JSON, or the lines alone: with `-o {0}=FILE` from a map, or `--loop {0}` from convert",
+        std::format("JSON Lines has a line for each `{}`, and no place for `{}` beside them", inner.name, other->name),
+        std::format("write JSON, or the lines alone: with `-o {0}=FILE` from a map, or `--loop {0}` from convert",
                     inner.name));
   }
 }

@@ -1,10 +1,9 @@
 #include "formats/xlsx/cell_spelling.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <format>
 
 #include "diagnostics/code_points.h"
 #include "diagnostics/fail.h"
@@ -149,7 +148,7 @@ void appendEscaped(Buffer& out, std::string_view text) {
         (text[at + 6] == '_' || static_cast<signed char>(text[at + 6]) < ' ')) {
       replace(at, 1, "_x005F_");
     }
-    if (byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r') replace(at, 1, fmt::format("_x{:04X}_", byte));
+    if (byte < ' ' && byte != '\t' && byte != '\n' && byte != '\r') replace(at, 1, std::format("_x{:04X}_", byte));
     if (byte == 0xEF && text.substr(at, 3) == "\xEF\xBF\xBE") replace(at, 3, "_xFFFE_");
     if (byte == 0xEF && text.substr(at, 3) == "\xEF\xBF\xBF") replace(at, 3, "_xFFFF_");
   }
@@ -170,16 +169,16 @@ std::string cellStyles() {
   std::vector<std::string> codes(std::begin(kMomentFormats), std::end(kMomentFormats));
   for (int scale = 0; scale <= kDigits; ++scale) codes.push_back(scale == 0 ? "0" : "0." + std::string(scale, '0'));
   const auto style = [](std::size_t format, int font, std::string_view more) {
-    return fmt::format(R"(<xf numFmtId="{}" fontId="{}" fillId="0" borderId="0" xfId="0"{}/>)", format, font, more);
+    return std::format(R"(<xf numFmtId="{}" fontId="{}" fillId="0" borderId="0" xfId="0"{}/>)", format, font, more);
   };
   std::string formats;
   std::string styles =
       style(0, 0, "") + style(0, 1, R"( quotePrefix="1" applyFont="1")") + style(0, 0, R"( quotePrefix="1")");
   for (std::size_t i = 0; i < codes.size(); ++i) {
-    formats += fmt::format(R"(<numFmt numFmtId="{}" formatCode="{}"/>)", kFirstOwnFormat + i, codes[i]);
+    formats += std::format(R"(<numFmt numFmtId="{}" formatCode="{}"/>)", kFirstOwnFormat + i, codes[i]);
     styles += style(kFirstOwnFormat + i, 0, R"( applyNumberFormat="1")");
   }
-  return fmt::format(
+  return std::format(
       R"(<numFmts count="{0}">{1}</numFmts><fonts count="2"><font>{2}</font><font><b/>{2}</font></fonts>)"
       R"(<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>)"
       R"(<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>)"

@@ -1,8 +1,7 @@
 #include "formats/xlsx/number_formats.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 #include "values/convert.h"
 
@@ -61,9 +60,9 @@ bool setSerial(Cell& cell, double serial, NumberFormat format, bool epoch1904, A
                 .nanoseconds = static_cast<std::uint32_t>(milliseconds % 1000 * 1'000'000)};
   const std::int64_t day = moment.seconds / kSecondsPerDay;
   if (format.elapsed && (day > 0 || serial < 0)) {
-    std::string text = fmt::format("{}{:02}:{:02}:{:02}", serial < 0 ? "-" : "", moment.seconds / 3600,
+    std::string text = std::format("{}{:02}:{:02}:{:02}", serial < 0 ? "-" : "", moment.seconds / 3600,
                                    moment.seconds / 60 % 60, moment.seconds % 60);
-    if (moment.nanoseconds != 0) text += fmt::format(".{:03}", milliseconds % 1000);
+    if (moment.nanoseconds != 0) text += std::format(".{:03}", milliseconds % 1000);
     cell.set(arena.copy(text), NodeKind::Text);
     return true;
   }

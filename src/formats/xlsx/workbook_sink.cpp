@@ -1,9 +1,8 @@
 #include "formats/xlsx/workbook_sink.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 #include "diagnostics/cell_names.h"
 #include "diagnostics/fail.h"
@@ -20,12 +19,12 @@ constexpr std::size_t kBytesThatSetWidths = 1 << 20;
 constexpr std::size_t kFlushBytes = 64 << 10;
 
 std::string startPart(std::string_view root, std::string_view schema = "spreadsheetml/2006/main") {
-  return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n<{} xmlns=\"{}{}\">", root,
+  return std::format("<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n<{} xmlns=\"{}{}\">", root,
                      kSchemas, schema);
 }
 
 std::string relation(std::size_t id, std::string_view type, std::string_view target) {
-  return fmt::format(R"(<Relationship Id="rId{}" Type="{}officeDocument/2006/relationships/{}" Target="{}"/>)", id,
+  return std::format(R"(<Relationship Id="rId{}" Type="{}officeDocument/2006/relationships/{}" Target="{}"/>)", id,
                      kSchemas, type, target);
 }
 
@@ -34,12 +33,12 @@ std::string relations(const std::string& list) {
 }
 
 std::string contentType(std::string_view part, std::string_view type) {
-  return fmt::format(
+  return std::format(
       R"(<Override PartName="/xl/{}" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"/>)",
       part, type);
 }
 
-std::string sheetPart(std::size_t sheet) { return fmt::format("worksheets/sheet{}.xml", sheet + 1); }
+std::string sheetPart(std::size_t sheet) { return std::format("worksheets/sheet{}.xml", sheet + 1); }
 
 void writeIndex(ZipWriter& zip, const std::vector<SheetToWrite>& sheets) {
   std::string types =
@@ -52,10 +51,10 @@ void writeIndex(ZipWriter& zip, const std::vector<SheetToWrite>& sheets) {
     Buffer name;
     appendEscaped(name, sheets[i].name);
     types += contentType(sheetPart(i), "worksheet");
-    list += fmt::format(R"(<sheet name="{0}" sheetId="{1}" r:id="rId{1}"/>)", name.view(), i + 1);
+    list += std::format(R"(<sheet name="{0}" sheetId="{1}" r:id="rId{1}"/>)", name.view(), i + 1);
     links += relation(i + 1, "worksheet", sheetPart(i));
   }
-  const std::string root = fmt::format(R"(workbook xmlns:r="{}officeDocument/2006/relationships")", kSchemas);
+  const std::string root = std::format(R"(workbook xmlns:r="{}officeDocument/2006/relationships")", kSchemas);
   zip.addPart("[Content_Types].xml", startPart("Types", "package/2006/content-types") + types + "</Types>");
   zip.addPart("_rels/.rels", relations(relation(1, "officeDocument", "xl/workbook.xml")));
   zip.addPart("xl/workbook.xml",
@@ -118,7 +117,7 @@ class SheetWriter {
   std::string opening(bool whole) const {
     std::string text = startPart("worksheet");
     if (whole && rows_ > 0 && !widths_.empty())
-      text += fmt::format(R"(<dimension ref="A1:{}{}"/>)", columnLetters(widths_.size()), rows_);
+      text += std::format(R"(<dimension ref="A1:{}{}"/>)", columnLetters(widths_.size()), rows_);
     text += R"(<sheetViews><sheetView workbookViewId="0">)";
     if (!sheet_.header.empty()) text += R"(<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>)";
     text += "</sheetView></sheetViews>";
@@ -126,7 +125,7 @@ class SheetWriter {
     const int margin = whole ? 2 : 4;
     std::string columns;
     for (std::size_t i = 0; i < widths_.size(); ++i) {
-      columns += fmt::format(R"(<col min="{0}" max="{0}" width="{1}" customWidth="1"/>)", i + 1,
+      columns += std::format(R"(<col min="{0}" max="{0}" width="{1}" customWidth="1"/>)", i + 1,
                              std::max(widths_[i] + margin, 9));
     }
     return text + (columns.empty() ? "" : "<cols>" + columns + "</cols>") + "<sheetData>";

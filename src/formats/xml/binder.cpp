@@ -1,8 +1,7 @@
 #include "formats/xml/binder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "diagnostics/limits.h"
@@ -27,23 +26,23 @@ const char* endOfEndTag(const char* begin, const StartTag& tag) {
 bool spellsTrue(std::string_view text) { return ascii::trimmed(text) == "true" || ascii::trimmed(text) == "1"; }
 
 [[noreturn]] void failTooDeep(const char* tag) {
-  throw Flaw{tag, fmt::format("elements are nested more than {} deep", limits::kNesting), "look for missing end tags"};
+  throw Flaw{tag, std::format("elements are nested more than {} deep", limits::kNesting), "look for missing end tags"};
 }
 
 std::string describeName(std::string_view local, std::string_view uri) {
-  return uri.empty() ? fmt::format("`{}` in no namespace", local) : fmt::format("`{}` in \"{}\"", local, uri);
+  return uri.empty() ? std::format("`{}` in no namespace", local) : std::format("`{}` in \"{}\"", local, uri);
 }
 
 Flaw wrongRoot(const StartTag& tag, const Element& root) {
   const std::string_view uri = writtenUri(root);
   const bool plain = uri.empty() && tag.name.uri.empty();
   Flaw flaw{tag.begin,
-            plain ? fmt::format("the root is `{}`, but the structure's is `{}`", tag.name.local, root.local)
-                  : fmt::format("the root is {}, but the structure's is {}", describeName(tag.name.local, tag.name.uri),
+            plain ? std::format("the root is `{}`, but the structure's is `{}`", tag.name.local, root.local)
+                  : std::format("the root is {}, but the structure's is {}", describeName(tag.name.local, tag.name.uri),
                                 describeName(root.local, uri)),
             "check that this is the right file for the structure"};
   if (tag.name.local == root.local) {
-    flaw.hint = fmt::format(R"(to read both, list both in the structure: namespace ["{}", "{}"])", uri, tag.name.uri);
+    flaw.hint = std::format(R"(to read both, list both in the structure: namespace ["{}", "{}"])", uri, tag.name.uri);
   }
   return flaw;
 }

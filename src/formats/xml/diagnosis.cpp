@@ -1,6 +1,6 @@
 #include "formats/xml/diagnosis.h"
 
-#include <fmt/core.h>
+#include <format>
 
 #include "formats/xml/names.h"
 #include "values/lanes.h"
@@ -21,11 +21,11 @@ std::optional<Flaw> findStartTagFlaw(std::string_view tag) {
   std::string_view rest = textBetween(nameEnd, tag.end());
   for (RawAttribute attribute; takeAttribute(rest, attribute);) {
     if (endOfName(attribute.name.begin(), tag.end()) == attribute.name.end()) continue;
-    return Flaw{attribute.name.begin(), fmt::format("`{}` is not a name that XML allows", attribute.name)};
+    return Flaw{attribute.name.begin(), std::format("`{}` is not a name that XML allows", attribute.name)};
   }
   rest = textBetween(skipSpaces(rest.begin(), rest.end()), rest.end());
   if (rest == ">" || rest == "/>") return std::nullopt;
-  return Flaw{rest.begin(), fmt::format("the tag `{}` is malformed here", textBetween(tag.begin() + 1, nameEnd)),
+  return Flaw{rest.begin(), std::format("the tag `{}` is malformed here", textBetween(tag.begin() + 1, nameEnd)),
               "an attribute is written name=\"value\", with a space before it"};
 }
 
@@ -36,8 +36,8 @@ std::optional<Flaw> findEndTagFlaw(std::string_view tag, std::string_view start,
   if (name != open) {
     return Flaw{
         tag.begin(),
-        fmt::format("`</{}>` does not match `<{}>`, which begins on line {}", name, open, lineOf(start.begin())),
-        fmt::format("add the missing `</{}>`, or correct this tag", open)};
+        std::format("`</{}>` does not match `<{}>`, which begins on line {}", name, open, lineOf(start.begin())),
+        std::format("add the missing `</{}>`, or correct this tag", open)};
   }
   const char* const after = skipSpaces(name.end(), tag.end());
   if (*after == '>') return std::nullopt;
@@ -81,7 +81,7 @@ std::optional<Flaw> findMarkupFlaw(std::string_view document, Callback<std::uint
     if (open.empty()) return findEpilogFlaw(textBetween(at, end));
   }
   return Flaw{end,
-              fmt::format("the document ends inside `<{}>`, which begins on line {}", tagName(open.back()),
+              std::format("the document ends inside `<{}>`, which begins on line {}", tagName(open.back()),
                           lineOf(open.back().begin())),
               kCutShort};
 }
@@ -91,7 +91,7 @@ Flaw unclosedFlaw(std::string_view rest) {
                            : rest.starts_with("<!") ? "comment"
                            : rest.starts_with("<?") ? "processing instruction"
                                                     : "tag";
-  return {rest.begin(), fmt::format("the document ends inside this {}", what), kCutShort};
+  return {rest.begin(), std::format("the document ends inside this {}", what), kCutShort};
 }
 
 Flaw strayBracketFlaw(const char* at) {

@@ -1,7 +1,6 @@
 #include "formats/xml/escaping.h"
 
-#include <fmt/core.h>
-
+#include <format>
 #include <string>
 
 #include "diagnostics/fail.h"
@@ -45,8 +44,8 @@ void appendWithReferences(Buffer& out, std::string_view text, Within within) {
     at = stop;
     const char32_t c = takeCharacter(at, text.end());
     if (!isXmlCharacter(c)) {
-      failValue(fmt::format("XML cannot hold the character U+{:04X}", static_cast<std::uint32_t>(c)), text,
-                fmt::format(R"(take it out with Replace(..., "\u{:04X}", ""))", static_cast<std::uint32_t>(c)));
+      failValue(std::format("XML cannot hold the character U+{:04X}", static_cast<std::uint32_t>(c)), text,
+                std::format(R"(take it out with Replace(..., "\u{:04X}", ""))", static_cast<std::uint32_t>(c)));
     }
     const std::string_view reference = referenceFor(*stop, within);
     out.append(reference.empty() ? textBetween(stop, at) : reference);

@@ -1,9 +1,8 @@
 #include "formats/xml/names.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
+#include <format>
 #include <map>
 
 #include "formats/xml/characters.h"
@@ -39,7 +38,7 @@ std::string escapeCharacters(std::string_view name) {
     if (fits && c != ':' && !(c == '_' && at < name.end() && *at == 'x')) {
       escaped.append(begin, at);
     } else {
-      escaped += fmt::format("_x{:04X}_", static_cast<std::uint32_t>(c));
+      escaped += std::format("_x{:04X}_", static_cast<std::uint32_t>(c));
     }
   }
   return escaped;

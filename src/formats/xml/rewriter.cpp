@@ -1,8 +1,7 @@
 #include "formats/xml/rewriter.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <utility>
 
 #include "diagnostics/limits.h"
@@ -17,7 +16,7 @@ namespace {
 void appendInert(Buffer& out, char byte, Within within) {
   if (within == Within::Attribute && isSpace(byte)) return out.append(' ');
   if (std::string_view("\r\n&<>]\"'").find(byte) == std::string_view::npos) return out.append(byte);
-  out.append(fmt::format("&#{};", static_cast<int>(byte)));
+  out.append(std::format("&#{};", static_cast<int>(byte)));
 }
 
 // An attribute's value, still escaped, with no outer spaces and no two in a row.
@@ -121,7 +120,7 @@ const std::string& Rewriter::expand(std::string_view name, Entity& entity, Withi
   if (expanded) return *expanded;
   open_.push_back(name);
   if (entity.open) failEntity("refers to itself");
-  if (open_.size() > limits::kNesting) failEntity(fmt::format("is inside more than {} others", limits::kNesting));
+  if (open_.size() > limits::kNesting) failEntity(std::format("is inside more than {} others", limits::kNesting));
   entity.open = true;
   Buffer out;
   appendEntityText(out, entity.text, within);
@@ -198,12 +197,12 @@ void Rewriter::spend(std::size_t bytes, const Buffer& out) {
     return;
   }
   throw Flaw{nullptr, "the DTD's entities or defaults expand too far here",
-             fmt::format("one entity may hold {} MB, and all may add that and {} times the document's size",
+             std::format("one entity may hold {} MB, and all may add that and {} times the document's size",
                          limits::kExpansionBytes >> 20, limits::kExpansionFactor)};
 }
 
 void Rewriter::failEntity(std::string_view fault) const {
-  throw Flaw{nullptr, fmt::format("the entity `&{};` {}", open_.back(), fault)};
+  throw Flaw{nullptr, std::format("the entity `&{};` {}", open_.back(), fault)};
 }
 
 }  // namespace graft::core::xml

@@ -1,8 +1,7 @@
 #include "formats/xml/start_tags.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <tuple>
 
 #include "diagnostics/limits.h"
@@ -18,7 +17,7 @@ constexpr std::size_t kFewAttributes = 24;
 
 [[noreturn]] void failRepeated(const Attribute& attribute) {
   const std::string_view name = textBetween(attribute.source.begin(), attribute.name.local.end());
-  throw Flaw{name.begin(), fmt::format("the attribute `{}` is given twice", name)};
+  throw Flaw{name.begin(), std::format("the attribute `{}` is given twice", name)};
 }
 
 bool sameName(const Name& one, const Name& other) {
@@ -43,7 +42,7 @@ const char* StartTagReader::readUnusualName(const char* begin, Name& name) const
   name.prefix = whole.substr(0, prefixed ? colon : 0);
   name.local = whole.substr(colon + 1);
   if (!isLocalName(name.local) || (prefixed && !isLocalName(name.prefix))) {
-    throw Flaw{begin, fmt::format("`{}` is not a name that XML allows", whole),
+    throw Flaw{begin, std::format("`{}` is not a name that XML allows", whole),
                prefixed ? "a colon may only stand between a prefix and a name" : ""};
   }
   return whole.end();
@@ -99,9 +98,9 @@ void StartTagReader::declare(const Attribute& attribute, std::size_t outerBindin
   if (prefix == "xmlns" || uri == kXmlnsUri || (prefix == "xml") != (uri == kXmlUri)) {
     throw Flaw{at, "the prefixes `xml` and `xmlns` and their namespaces are reserved"};
   }
-  if (uri.empty() && !prefix.empty()) throw Flaw{at, fmt::format("the prefix `{}` is given no namespace", prefix)};
+  if (uri.empty() && !prefix.empty()) throw Flaw{at, std::format("the prefix `{}` is given no namespace", prefix)};
   if (namespaces_.bindings().size() == Namespaces::kPredefined + limits::kNamespaces) {
-    throw Flaw{at, fmt::format("more than {} namespace declarations are in force here", limits::kNamespaces)};
+    throw Flaw{at, std::format("more than {} namespace declarations are in force here", limits::kNamespaces)};
   }
   namespaces_.declare(prefix, uri, vocabulary_.spaceOf(uri));
 }
@@ -126,8 +125,8 @@ void StartTagReader::checkDistinct() {
 }
 
 void StartTagReader::failUndeclared(std::string_view prefix) {
-  throw Flaw{prefix.begin(), fmt::format("the prefix `{}` is not declared", prefix),
-             fmt::format("add xmlns:{}=\"...\" to this element or one around it", prefix)};
+  throw Flaw{prefix.begin(), std::format("the prefix `{}` is not declared", prefix),
+             std::format("add xmlns:{}=\"...\" to this element or one around it", prefix)};
 }
 
 }  // namespace graft::core::xml

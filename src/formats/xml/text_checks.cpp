@@ -1,8 +1,7 @@
 #include "formats/xml/text_checks.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "formats/xml/characters.h"
@@ -43,13 +42,13 @@ const char* findSuspectText(const char* at, const char* end) {
 
 Flaw unknownEntity(const char* at, std::string_view name, const Dtd* dtd) {
   if (dtd != nullptr && dtd->entities.contains(name)) {
-    return {at, fmt::format("the entity `&{};` is external, and external entities are never opened", name),
+    return {at, std::format("the entity `&{};` is external, and external entities are never opened", name),
             "put its text into the document"};
   }
-  Flaw flaw{at, fmt::format("the entity `&{};` is not declared", name),
+  Flaw flaw{at, std::format("the entity `&{};` is not declared", name),
             "XML knows only `&amp;` `&lt;` `&gt;` `&quot;` and `&apos;`; write the character itself, or its number"};
   if (dtd != nullptr && !dtd->passedOver.empty()) {
-    flaw.hint = fmt::format("if the external DTD declares it, name a local copy: xml(dtd = {})",
+    flaw.hint = std::format("if the external DTD declares it, name a local copy: xml(dtd = {})",
                             quotedText(dtd->passedOver.substr(dtd->passedOver.rfind('/') + 1)));
   }
   return flaw;
@@ -60,7 +59,7 @@ Flaw referenceFlaw(const char* at, const Reference& reference, const Dtd* dtd) {
   if (reference.kind == Reference::Kind::Malformed) {
     return {at, "this `&` does not start a reference such as `&amp;` or `&#160;`", "write `&amp;` for an ampersand"};
   }
-  return {at, fmt::format("{} stands for a character that XML forbids", quotedText(textBetween(at, reference.end)))};
+  return {at, std::format("{} stands for a character that XML forbids", quotedText(textBetween(at, reference.end)))};
 }
 
 // The end of the last tag that starts in [from, at), or `from`.
@@ -96,7 +95,7 @@ std::optional<Flaw> findCharacterFlaw(std::string_view text) {
     const char* const begin = at;
     const char32_t c = takeCharacter(at, end);
     if (isXmlCharacter(c)) continue;
-    return Flaw{begin, fmt::format("XML forbids the character U+{:04X}", static_cast<std::uint32_t>(c))};
+    return Flaw{begin, std::format("XML forbids the character U+{:04X}", static_cast<std::uint32_t>(c))};
   }
   if (invalid == std::string_view::npos) return std::nullopt;
   return Flaw{end, "these bytes are not valid in the document's encoding",

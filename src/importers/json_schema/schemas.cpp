@@ -58,7 +58,7 @@ Json distinguishing(const std::vector<Json>& alternatives) {
 
 }  // namespace
 
-const Json& field(const Json& schema, const std::string& key, Kind kind) {
+const Json& field(const Json& schema, std::string_view key, Kind kind) {
   static const Json nothing;
   const auto found = schema.find(key);
   return found != schema.end() && found->type() == kind ? *found : nothing;

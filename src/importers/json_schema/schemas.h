@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "structures/library.h"
 
@@ -13,7 +14,7 @@ namespace graft::core::json_schema {
 using Json = nlohmann::ordered_json;
 
 // The value at `key` if `schema` has one of that kind, or else an empty one.
-const Json& field(const Json& schema, const std::string& key, Json::value_t kind);
+const Json& field(const Json& schema, std::string_view key, Json::value_t kind);
 // The names of the types that a flattened schema allows; none if it allows all.
 std::set<std::string> typesOf(const Json& flat);
 

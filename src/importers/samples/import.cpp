@@ -1,9 +1,8 @@
 #include "importers/samples/import.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
+#include <format>
 
 #include "diagnostics/fail.h"
 #include "importers/loading.h"
@@ -67,7 +66,7 @@ class AnyReader {
 };
 
 std::string describeName(const QualifiedName& name) {
-  return fmt::format("`{}`{}", name.local, name.uri.empty() ? "" : " in the namespace " + quotedText(name.uri));
+  return std::format("`{}`{}", name.local, name.uri.empty() ? "" : " in the namespace " + quotedText(name.uri));
 }
 
 std::optional<std::string> outlineOf(const std::vector<Sample>& samples) {
@@ -163,7 +162,7 @@ class SampleImporter {
       rootPrefix_ = root.detail->name.prefix;
     } else if (name != rootName_) {
       failDataAt(placeOf(root),
-                 fmt::format("the root is {}, but that of the first sample is {}", describeName(name),
+                 std::format("the root is {}, but that of the first sample is {}", describeName(name),
                              describeName(rootName_)),
                  "a structure has one root, so import documents of different kinds apart");
     }

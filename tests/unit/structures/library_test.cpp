@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <catch2/catch.hpp>
+#include <format>
 #include <random>
 
 #include "structures/loading.h"
@@ -18,18 +18,18 @@ std::string expand(const Element& element, int depth = 6) {
   std::string text = (element.attribute ? "@" : "") + element.local;
   for (const std::string& uri : element.uris) text += '<' + uri + '>';
   if (element.min != 1 || element.max != 1) {
-    text += fmt::format("[{},{}]", element.min, element.max == kUnbounded ? "*" : std::to_string(element.max));
+    text += std::format("[{},{}]", element.min, element.max == kUnbounded ? "*" : std::to_string(element.max));
   }
   if (content.type != Type::None || content.list)
-    text += fmt::format(":{}", content.list ? "list" : typeName(content.type));
-  text += fmt::format("{}{}", content.nullable ? "?" : "", content.limits ? "!" : "");
+    text += std::format(":{}", content.list ? "list" : typeName(content.type));
+  text += std::format("{}{}", content.nullable ? "?" : "", content.limits ? "!" : "");
   if (content.children.empty() || depth == 0) return text;
   for (std::size_t i = 0; i < content.children.size(); ++i) {
     text += (i == 0 ? '(' : ' ') + expand(*content.children[i], depth - 1);
     if (content.children[i]->index != i) text += " MISPLACED";
   }
   for (const Choice& choice : content.choices) {
-    text += fmt::format(" |{}-{}{}{}", choice.members.front(), choice.members.back(), choice.required ? "" : "?",
+    text += std::format(" |{}-{}{}{}", choice.members.front(), choice.members.back(), choice.required ? "" : "?",
                         choice.repeats ? "+" : "");
   }
   return text + ')';
@@ -50,8 +50,8 @@ std::string randomChildren(std::mt19937& random, int depth) {
     if (random() % 2 == 0) continue;
     const bool nests = depth > 0 && random() % 3 == 0;
     const std::string rest = nests ? randomChildren(random, depth - 1) : kinds[random() % kinds.size()];
-    const std::string element = fmt::format("{} {} {}", name, occurs[random() % occurs.size()], rest);
-    text += random() % 5 == 0 ? fmt::format("one of {} {{ {} }}\n", occurs[random() % 4], element) : element + '\n';
+    const std::string element = std::format("{} {} {}", name, occurs[random() % occurs.size()], rest);
+    text += random() % 5 == 0 ? std::format("one of {} {{ {} }}\n", occurs[random() % 4], element) : element + '\n';
   }
   return text + '}';
 }
@@ -112,9 +112,9 @@ TEST_CASE("types may be recursive, also through overrides") {
 TEST_CASE("a large recursive structure is never expanded") {
   std::string text = "r inherits T0\n";
   for (int type = 0; type < 300; ++type) {
-    text += fmt::format("type T{} {{\n", type);
+    text += std::format("type T{} {{\n", type);
     for (int child = 0; child < 10; ++child)
-      text += fmt::format("e{} 0..1 inherits T{}\n", child, (type + child) % 300);
+      text += std::format("e{} 0..1 inherits T{}\n", child, (type + child) % 300);
     text += "}\n";
   }
   const auto structure = load(text);
@@ -179,7 +179,7 @@ TEST_CASE("a mistake in a structure is reported once, with its mend") {
 
 TEST_CASE("a chain of inheritance is limited") {
   std::string text = "r inherits T0\ntype T1500 string\n";
-  for (int i = 0; i < 1500; ++i) text += fmt::format("type T{} inherits T{}\n", i, i + 1);
+  for (int i = 0; i < 1500; ++i) text += std::format("type T{} inherits T{}\n", i, i + 1);
   CHECK_THROWS_WITH(load(text), Contains("more than 1000"));
 }
 

@@ -193,7 +193,7 @@ TEST_CASE("written cells keep their type, or become text where Excel would chang
 
 TEST_CASE("any text is read back from a written workbook") {
   std::mt19937 random(6);
-  const std::vector<std::string> pieces = {"a", "😀",    "<",    "&",      "\"", "\n",           "\r",
+  const std::vector<std::string> pieces = {"a", "😀",   "<",    "&",      "\"", "\n",           "\r",
                                            " ", "\x01", "\x1E", "_x0041", "_",  "\xEF\xBF\xBF", "</row>"};
   std::string expected;
   const std::string bytes = writeTable("xlsx", rowsOf("n int32; v string"), [&](Events& events) {
