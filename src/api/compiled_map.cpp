@@ -90,7 +90,7 @@ void checkParameters(const Parameters& given, const std::vector<ParameterInfo>& 
   };
   for (const auto& entry : given) {
     const auto isIt = [&entry](const ParameterInfo& parameter) { return parameter.name == entry.first; };
-    if (std::any_of(declared.begin(), declared.end(), isIt)) continue;
+    if (std::ranges::any_of(declared, isIt)) continue;
     std::vector<std::string> names;
     names.reserve(declared.size());
     for (const ParameterInfo& parameter : declared) names.push_back(parameter.name);

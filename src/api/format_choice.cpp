@@ -33,7 +33,7 @@ void inheritOptions(Configured& format, const Configured& usual) {
   for (const Option& option : usual.options) {
     if (!same && option.key.text == "delimiter") continue;
     const auto overrides = [&option](const Option& own) { return own.key.text == option.key.text; };
-    if (std::none_of(format.options.begin(), format.options.end(), overrides)) format.options.push_back(option);
+    if (std::ranges::none_of(format.options, overrides)) format.options.push_back(option);
   }
 }
 

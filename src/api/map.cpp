@@ -23,7 +23,7 @@ class ShapeBuilder {
     const core::Content& content = *element.content;
     Field field{.name = element.name, .optional = element.min == 0, .nullable = content.nullable};
     field.repeats = element.repeats();
-    if (std::find(open_.begin(), open_.end(), &content) != open_.end()) {
+    if (std::ranges::contains(open_, &content)) {
       field.type = ValueType::Any;
       return field;
     }

@@ -67,7 +67,7 @@ void warnOfUnwrittenBranches(const Program& program, const std::vector<Destinati
       return destination.branch == nullptr || destination.branch->index == child.element->index;
     };
     if (child.productions.empty() || child.element->attribute) continue;
-    if (std::any_of(destinations.begin(), destinations.end(), holdsIt)) continue;
+    if (std::ranges::any_of(destinations, holdsIt)) continue;
     const std::string& name = child.element->name;
     report.warnings.push_back({.message = "the branch `" + name + "` is not written",
                                .hint = "give it a file, as in -o " + name + "=FILE; /dev/null drops it",

@@ -59,7 +59,7 @@ std::string NamePattern::fill(const std::vector<std::string>& values) const {
     if (value.empty()) {
       failData("there is no value for {" + fields[i].text + "} in the file's name", "give it one with Coalesce");
     }
-    if (std::any_of(value.begin(), value.end(), isUnfitForName) || value.find_first_not_of('.') == std::string::npos) {
+    if (std::ranges::any_of(value, isUnfitForName) || value.find_first_not_of('.') == std::string::npos) {
       failValue("the value of {" + fields[i].text + "} cannot be part of a file's name", value,
                 "it may hold no slash or control character, nor only dots; Translate can replace them");
     }

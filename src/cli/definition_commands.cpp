@@ -33,7 +33,7 @@ std::vector<std::string> definitionsIn(const std::string& place) {
   }
   if (paths.empty())
     refuse("the folder " + place + " holds no structure, map or job", "folders inside it are not searched");
-  std::sort(paths.begin(), paths.end());
+  std::ranges::sort(paths);
   return paths;
 }
 

@@ -15,9 +15,9 @@ void refuseOverwriting(const std::vector<std::string>& read, const std::string& 
   const auto holdsIt = [&](const std::string& name) {
     if (name == "-") return isIt("/dev/stdin");
     const std::vector<std::string> files = listFiles(name);
-    return std::any_of(files.begin(), files.end(), isIt);
+    return std::ranges::any_of(files, isIt);
   };
-  if (std::any_of(read.begin(), read.end(), holdsIt)) refuse(option + " would overwrite " + path + ", which is read");
+  if (std::ranges::any_of(read, holdsIt)) refuse(option + " would overwrite " + path + ", which is read");
 }
 
 }  // namespace graft::cli

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <format>
-#include <new>
 #include <string_view>
 
 #include "diagnostics/code_points.h"
@@ -57,7 +56,7 @@ const char* Error::what() const noexcept {
     for (const Diagnostic& diagnostic : diagnostics) text += (text.empty() ? "" : "\n") + toString(diagnostic);
     text_ = std::move(text);
     return text_.c_str();
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception&) {
     return diagnostics.front().message.c_str();
   }
 }

@@ -68,14 +68,14 @@ void Mistakes::add(Diagnostic diagnostic) {
     return other.place.line == diagnostic.place.line && other.place.column == diagnostic.place.column &&
            other.place.file == diagnostic.place.file && other.message == diagnostic.message;
   };
-  if (std::none_of(list_.begin(), list_.end(), same)) list_.push_back(std::move(diagnostic));
+  if (std::ranges::none_of(list_, same)) list_.push_back(std::move(diagnostic));
 }
 
 std::vector<Diagnostic> Mistakes::sorted() const {
   std::map<std::string, std::size_t> files;
   for (const Diagnostic& each : list_) files.emplace(each.place.file, files.size());
   std::vector<Diagnostic> result = list_;
-  std::stable_sort(result.begin(), result.end(), [&](const Diagnostic& a, const Diagnostic& b) {
+  std::ranges::stable_sort(result, [&](const Diagnostic& a, const Diagnostic& b) {
     return std::tie(files[a.place.file], a.place.line, a.place.column) <
            std::tie(files[b.place.file], b.place.line, b.place.column);
   });

@@ -44,7 +44,7 @@ struct Part {
   explicit Part(Text name) {
     const Text singular = name.ends_with('s') || name.ends_with('S') ? name.substr(0, name.size() - 1) : name;
     const auto named = [&](Text known) { return ascii::equalIgnoringCase(known, singular); };
-    field = static_cast<Field>(std::find_if(kNames.begin(), kNames.end(), named) - kNames.begin());
+    field = static_cast<Field>(std::ranges::find_if(kNames, named) - kNames.begin());
     if (field < kNames.size()) return;
     std::string known;
     for (const Text each : kNames) known += std::format("{}{}", known.empty() ? "the parts are " : ", ", each);

@@ -113,7 +113,7 @@ char32_t withoutAccent(char32_t character) {
 }
 
 Text removeAccents(Arena& arena, Text text) {
-  if (std::all_of(text.begin(), text.end(), isAscii)) return text;
+  if (std::ranges::all_of(text, isAscii)) return text;
   return changeEach(arena, text, [](Buffer& out, char32_t character) {
     if (!isAccent(character)) appendCharacter(out, character < 0x80 ? character : withoutAccent(character));
   });

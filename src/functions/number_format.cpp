@@ -24,7 +24,7 @@ struct Marks {
     if (countCharacters(decimalOrLocale) != 1) spelling = numberSpelling(decimalOrLocale);
     if (!grouping.empty()) spelling.groupingMark = grouping;
     const std::string both = spelling.decimalMark + spelling.groupingMark;
-    if (spelling.decimalMark == spelling.groupingMark || std::any_of(both.begin(), both.end(), ascii::isDigit)) {
+    if (spelling.decimalMark == spelling.groupingMark || std::ranges::any_of(both, ascii::isDigit)) {
       failUsage("the decimal and grouping marks must differ, and cannot be digits",
                 R"(ParseNumber("1.234,5", ",", "."))");
     }

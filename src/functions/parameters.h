@@ -96,7 +96,7 @@ template <class T>
 struct ArgumentReader<T> : PlainReader<Wants::Text> {
   static constexpr std::size_t kArguments = T::kTexts;
 
-  void prepare(Arguments arguments) {
+  void prepare(Arguments arguments) {  // NOLINT(bugprone-derived-method-shadowing-base-method): chosen by type
     std::array<Value, T::kTexts> texts;
     for (std::size_t i = 0; i < texts.size() && i < arguments.size(); ++i) {
       texts[i] = arguments[i].constant.value_or(Value());

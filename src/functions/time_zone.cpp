@@ -19,7 +19,7 @@ class Zone {
     if (MomentReader reader{name}; reader.offset(fixed_) && reader.rest.empty()) return;
     fixed_ = {};
     // Abbreviations are ambiguous: to ICU, BST is Bangladesh.
-    if (name.find('/') != Text::npos) rules_.reset(icu::TimeZone::createTimeZone(icu::UnicodeString::fromUTF8(name)));
+    if (name.contains('/')) rules_.reset(icu::TimeZone::createTimeZone(icu::UnicodeString::fromUTF8(name)));
     if (rules_ == nullptr || *rules_ == icu::TimeZone::getUnknown()) {
       failUsage("unknown time zone " + quotedText(name),
                 R"(use a name such as "Europe/Paris", or "UTC", or an offset such as "+02:00")");

@@ -41,7 +41,7 @@ std::vector<const Element*> resolveLoop(const Element& root, const std::string& 
     std::erase(name, '`');
     const auto named = [&name](const Element* element) { return element->name == name || element->local == name; };
     const std::vector<const Element*>& children = current->content->children;
-    if (name.empty() || (steps.empty() && named(&root) && std::none_of(children.begin(), children.end(), named))) {
+    if (name.empty() || (steps.empty() && named(&root) && std::ranges::none_of(children, named))) {
       continue;
     }
     current = steps.emplace_back(&childNamed(*current, name, path));

@@ -35,7 +35,7 @@ struct Scope {
 
 bool isValue(const Content& content) {
   const auto isAttribute = [](const Element* child) { return child->attribute; };
-  return content.type != Type::None && std::all_of(content.children.begin(), content.children.end(), isAttribute);
+  return content.type != Type::None && std::ranges::all_of(content.children, isAttribute);
 }
 
 std::string referenceTo(const Structure& structure, const std::string& mapPath) {
@@ -98,7 +98,7 @@ class Drafter {
     bool star = false;
     for (const Element* child : output.children) {
       const auto isLike = [child](const Element* other) { return other->name == child->name; };
-      star = star || (child->wildcard && std::any_of(input.children.begin(), input.children.end(), isLike));
+      star = star || (child->wildcard && std::ranges::any_of(input.children, isLike));
       const std::string statement = child->wildcard ? "" : statementFor(scope, *child);
       mapped.push_back(!statement.empty());
       lines.mapped = lines.mapped || mapped.back();
@@ -202,7 +202,7 @@ class Drafter {
     std::string comments;
     for (const Choice& choice : output.choices) {
       const auto isMapped = [&mapped](std::uint32_t member) { return mapped[member]; };
-      if (!choice.required || std::any_of(choice.members.begin(), choice.members.end(), isMapped)) continue;
+      if (!choice.required || std::ranges::any_of(choice.members, isMapped)) continue;
       std::string names;
       for (const std::uint32_t member : choice.members) {
         names += (names.empty() ? "" : ", ") + above + spellStep(*output.children[member]);

@@ -56,7 +56,7 @@ std::size_t scoreLoop(const Found& loop, const std::vector<const Element*>& valu
     const auto gives = [value](const Element* step) { return matchChild(*step->content, *value) != nullptr; };
     if (gives(loop.element) || findNested(*loop.element->content, *value, {}).element != nullptr) {
       ++own;
-    } else if (std::any_of(loop.steps.begin(), loop.steps.end(), gives)) {
+    } else if (std::ranges::any_of(loop.steps, gives)) {
       ++around;
     }
   }

@@ -69,7 +69,7 @@ class Printer {
     findNamespaces(structure_.root, true);
     for (const Sketch& type : structure_.types) findNamespaces(type, false);
     // Elements in no namespace have no other way to be written than without a prefix.
-    const auto unprefixed = std::find_if(uris_.begin(), uris_.end(), [this](const std::string& uri) {
+    const auto unprefixed = std::ranges::find_if(uris_, [this](const std::string& uri) {
       return elementUris_.contains(uri) &&
              (sourcePrefix(uri).empty() || (structure_.rootUnprefixed && uri == structure_.root.uri));
     });
@@ -130,8 +130,7 @@ std::string printSketch(const StructureSketch& structure) { return Printer(struc
 std::string spellType(const std::string& type, const std::map<std::string, std::string>& options) {
   // Of each pair of limits, the lower one reads better first.
   std::vector<std::pair<std::string, std::string>> ordered(options.begin(), options.end());
-  std::stable_partition(ordered.begin(), ordered.end(),
-                        [](const auto& option) { return option.first.starts_with("min"); });
+  std::ranges::stable_partition(ordered, [](const auto& option) { return option.first.starts_with("min"); });
   std::string list;
   for (const auto& [key, value] : ordered) list += std::format("{}{} = {}", list.empty() ? "" : ", ", key, value);
   return list.empty() ? type : type + "(" + list + ")";

@@ -62,7 +62,7 @@ void TargetFinder::enterFolder(std::string_view folder, const std::string& shown
 
 OutputTarget TargetFinder::find(const std::string& path) {
   constexpr int kMostLinks = 40;
-  if (path.empty() || path.find('\0') != std::string::npos) failFile(path, "write", EINVAL);
+  if (path.empty() || path.contains('\0')) failFile(path, "write", EINVAL);
   OutputTarget target{.shown = path, .path = path};
   struct stat status{};
   for (int links = 0; !target.status; ++links) {

@@ -38,7 +38,7 @@ std::vector<std::string> globFiles(const std::string& pattern, const std::string
   if (status != 0 && status != GLOB_NOMATCH) failFile(shown, "list", status == GLOB_NOSPACE ? ENOMEM : failure);
   std::vector<std::string> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   std::erase_if(files, [](const std::string& file) { return file.ends_with('/'); });
-  std::sort(files.begin(), files.end());
+  std::ranges::sort(files);
   return files;
 }
 

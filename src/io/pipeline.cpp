@@ -31,7 +31,7 @@ class Worker {
   void serve(tbb::task_arena& arena) {
     try {
       arena.execute([this] { group_.wait(); });
-    } catch (const std::bad_alloc&) {
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
       // There is no memory to join the arena with. The other threads give the same result.
     }
   }
@@ -122,7 +122,7 @@ class Pipeline {
     std::deque<Worker> workers;
     try {
       while (workers.size() + 1 < threads) workers.emplace_back(arena);
-    } catch (const std::system_error&) {
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
       // The system allows no more threads. Those that there are give the same result.
     }
     arena.execute([&] { tbb::parallel_pipeline(lanes_.size(), filters); });

@@ -15,7 +15,7 @@ using ClauseKind = ClauseSyntax::Kind;
 using StepKind = StepOfJob::Kind;
 
 bool hasClause(const StepOfJob& step, ClauseKind kind, const std::string* name = nullptr) {
-  return std::any_of(step.clauses.begin(), step.clauses.end(), [&](const ClauseSyntax& clause) {
+  return std::ranges::any_of(step.clauses, [&](const ClauseSyntax& clause) {
     return clause.kind == kind && (name == nullptr || clause.name.text == *name);
   });
 }
@@ -57,7 +57,7 @@ class JobChecker {
               [&] { value.formula = std::make_shared<const Formula>(expression, variables_, job_.functions); });
     const SourceText text{{}, std::string(expression.span.text())};
     for (const Token& token : tokenize(text, mistakes_)) {
-      const auto found = std::find(variables_.begin(), variables_.end(), token.text);
+      const auto found = std::ranges::find(variables_, token.text);
       if (token.kind != Token::Kind::Variable || found == variables_.end()) continue;
       value.variablesNeeded = std::max<std::size_t>(value.variablesNeeded, found - variables_.begin() + 1);
     }

@@ -124,7 +124,7 @@ std::vector<TaskFile> JobRun::filesOf(const Task& task, const TaskInput& input) 
   if (files.empty()) failToFind(input.set);
   if (files.size() > present) {
     for (TaskFile& file : files) file.origin = absolutePath(file.origin);
-    std::sort(files.begin(), files.end(), [](const TaskFile& a, const TaskFile& b) { return a.origin < b.origin; });
+    std::ranges::sort(files, [](const TaskFile& a, const TaskFile& b) { return a.origin < b.origin; });
   }
   return files;
 }
@@ -236,8 +236,8 @@ void JobRun::record(const Task& task, const Report& report) {
   totals.rejected += report.rejected;
   totals.seconds += report.seconds;
   for (const auto& count : report.written) {
-    const auto found = std::find_if(totals.written.begin(), totals.written.end(),
-                                    [&count](const auto& total) { return total.first == count.first; });
+    const auto found =
+        std::ranges::find_if(totals.written, [&count](const auto& total) { return total.first == count.first; });
     if (found == totals.written.end()) {
       totals.written.push_back(count);
     } else {

@@ -39,7 +39,7 @@ Output outputOf(const Clause& clause, std::string path) {
   Output output = Output::file(std::move(path)).as(clause.format).of(clause.name);
   output.append = clause.append;
   // Braces that come from the name of a file in the inbox are not fields.
-  output.fields = clause.kind == ClauseKind::To && clause.value.span.text().find('{') != std::string_view::npos;
+  output.fields = clause.kind == ClauseKind::To && clause.value.span.text().contains('{');
   return output;
 }
 

@@ -19,7 +19,8 @@ class MemoryStore : public FileStore {
  public:
   struct File : Sink {
     void write(std::string_view added) override {
-      if ((*total += added.size()) > kMostOutputBytes) failUsage("the output is too large to rehearse");
+      const std::size_t inAll = *total += added.size();
+      if (inAll > kMostOutputBytes) failUsage("the output is too large to rehearse");
       bytes += added;
     }
 
@@ -117,11 +118,11 @@ class Changes {
       changed_.insert(step.reads.front());
       return admitPath(destinationOf(task.inputs.front().set.path, task.outputs.front().name), {});
     }
-    return std::all_of(step.store.files.begin(), step.store.files.end(), [&](const MemoryStore::File& file) {
+    return std::ranges::all_of(step.store.files, [&](const MemoryStore::File& file) {
       if (!file.appendedBy) return admitPath(file.path, {});
       // One clause of one step, so that the format's options are the same.
-      const auto clause = std::find_if(task.outputs.begin(), task.outputs.end(),
-                                       [&file](const Output& output) { return output.name == file.path; });
+      const auto clause =
+          std::ranges::find_if(task.outputs, [&file](const Output& output) { return output.name == file.path; });
       const std::string kind = task.step->identity + '\n' + std::to_string(clause - task.outputs.begin());
       return admitPath(file.path, kind + '\n' + std::string(file.appendedBy->header()));
     });
@@ -197,7 +198,7 @@ std::vector<Turn> rehearseTurns(const JobRun& run, const JobStep& loop, const Va
   const auto deliver = [&](std::size_t lane) {
     Turn& turn = lanes[lane].turn;
     const auto admit = [&changes](const RehearsedStep& step) { return changes.admit(step); };
-    if (!lanes[lane].simple || !std::all_of(turn.begin(), turn.end(), admit)) return false;
+    if (!lanes[lane].simple || !std::ranges::all_of(turn, admit)) return false;
     turns.push_back(std::move(turn));
     return true;
   };
@@ -210,7 +211,7 @@ std::vector<Turn> rehearseTurns(const JobRun& run, const JobStep& loop, const Va
 std::size_t runTurnsTogether(JobRun& run, const JobStep& loop, const Variables& variables,
                              std::span<const std::string> values, Callback<void(std::size_t)> finished) {
   const auto isLoop = [](const JobStep& step) { return step.kind == StepOfJob::Kind::Each; };
-  if (std::any_of(loop.body.begin(), loop.body.end(), isLoop)) return 0;
+  if (std::ranges::any_of(loop.body, isLoop)) return 0;
   const std::vector<Turn> turns = rehearseTurns(run, loop, variables, values);
   if (turns.empty() || !commitFiles(run, turns)) return 0;
   for (std::size_t i = 0; i < turns.size(); ++i) {

@@ -66,7 +66,7 @@ const Term* ExpressionChecker::builtIn(const Function& function, const Expr& exp
       scope.current != terms.invalid()) {
     operands.push_back(scope.current);
   }
-  if (std::find(operands.begin(), operands.end(), terms.invalid()) != operands.end()) return terms.invalid();
+  if (std::ranges::contains(operands, terms.invalid())) return terms.invalid();
 
   if (function.name == "Constant") return operands[0];
   if (function.name == "Distinct") return distinct(operands[0], expr.span);
@@ -153,7 +153,7 @@ const Term* ExpressionChecker::invoke(const RoutineFacts& facts, const Expr& exp
 const Term* ExpressionChecker::invokeRecursive(const RoutineFacts& facts, const Scope& inner, Span span) {
   const Slot firstSlot = program_.slotCount;
   ClosedScope closed = closeScope(terms, inner, facts.counts);
-  const auto like = std::find_if(open_.begin(), open_.end(), [&](const OpenRoutine& each) {
+  const auto like = std::ranges::find_if(open_, [&](const OpenRoutine& each) {
     return each.syntax == facts.syntax && alike(each.bindings, closed.bindings);
   });
   Routine* routine = like == open_.end() ? nullptr : like->routine;

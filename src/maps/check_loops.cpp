@@ -153,8 +153,7 @@ Equalities ExpressionChecker::equalities(const Term* condition, Slot candidate) 
   const auto isKey = [&](const Term* term) {
     const Dependence& needs = dependencies_.of(*term);
     return !needs.onHost && needs.reads(candidate) &&
-           std::all_of(needs.anchors.begin(), needs.anchors.end(),
-                       [&](const Anchor& anchor) { return anchor.slot == candidate; });
+           std::ranges::all_of(needs.anchors, [&](const Anchor& anchor) { return anchor.slot == candidate; });
   };
   std::vector<const Term*> parts;
   splitConjunction(condition, parts);

@@ -194,7 +194,7 @@ const Term* ExpressionChecker::descendants(const Term* from, const Word& name, S
       for (const Element* element : way) from = step(from, {element}, span);
       return from;
     }
-    Reach* reach = from->shape.reaches[std::find(waiting.begin(), waiting.end(), top) - waiting.begin()];
+    Reach* reach = from->shape.reaches[std::ranges::find(waiting, top) - waiting.begin()];
     for (const Element* element : way) reach = terms.reachChild(*reach, *element);
     shape.reaches.push_back(reach);
     addOnce(elements, match->element);
@@ -240,7 +240,7 @@ const Term* ExpressionChecker::pathStep(const Term* from, const StepSyntax& step
                          "to read the element of a loop further out, name it with `as $v`");
   }
   // A position counts within each parent.
-  const bool mayCount = std::any_of(step.conditions.begin(), step.conditions.end(), [&](const Expr& each) {
+  const bool mayCount = std::ranges::any_of(step.conditions, [&](const Expr& each) {
     const Function* function = each.kind == Expr::Kind::Call ? program_.functions.find(each.word.text) : nullptr;
     return !each.isOperator || function == nullptr || function->family != "logic";
   });

@@ -138,7 +138,7 @@ void StatementChecker::addText(Draft& draft, const Contribution& from, const Ter
     draft.inferred->nullable = true;
   }
   checkFits(*value, *draft.element);
-  const auto always = std::find_if(text.begin(), text.end(), [&](const Production& each) {
+  const auto always = std::ranges::find_if(text, [&](const Production& each) {
     return each.guard == from.guard || each.guard == nullptr || from.guard == nullptr;
   });
   if (always != text.end()) {
@@ -161,7 +161,7 @@ void StatementChecker::addToChild(Draft& draft, Contribution contribution) {
     }
     element = found[0];
   }
-  auto pending = std::find_if(draft.children.begin(), draft.children.end(), [&](const PendingChild& each) {
+  auto pending = std::ranges::find_if(draft.children, [&](const PendingChild& each) {
     return element != nullptr ? each.element == element : each.name.text == name.text;
   });
   if (pending == draft.children.end()) pending = draft.children.insert(pending, {name, element});
@@ -175,7 +175,7 @@ void StatementChecker::addStar(Draft& draft, const Star& star, std::size_t& adde
   const auto differs = [&](const Reach* reach) {
     return reach->element->content != source->shape.reaches[0]->element->content;
   };
-  if (!source->shape.isElement() || std::any_of(source->shape.reaches.begin(), source->shape.reaches.end(), differs)) {
+  if (!source->shape.isElement() || std::ranges::any_of(source->shape.reaches, differs)) {
     return mistakes_.add(star.from.span, "`*` copies the children of an element, and this is not one kind of element",
                          "for a plain value, write `. = .`");
   }
@@ -237,9 +237,9 @@ const Term* StatementChecker::finishBody(Draft& draft) {
            (production.value != nullptr && production.value->readsData) ||
            (production.body != nullptr && production.body->readsData);
   };
-  body.readsData = !draft.stars.empty() || std::any_of(body.text.begin(), body.text.end(), reads);
+  body.readsData = !draft.stars.empty() || std::ranges::any_of(body.text, reads);
   for (const Child& each : body.children) {
-    body.readsData = body.readsData || std::any_of(each.productions.begin(), each.productions.end(), reads);
+    body.readsData = body.readsData || std::ranges::any_of(each.productions, reads);
     const bool mapped = !each.productions.empty() && each.productions[0].span.source != nullptr;
     if (mapped || each.element->content->nullable || each.element->min == 0) continue;
     if (program_.warnings.size() >= limits::kMistakes) continue;

@@ -54,8 +54,8 @@ void Copier::fillUnmarked(Production& production, const Term* source, const Elem
   const Content& from = *input.content;
   const Content& to = *output.content;
   const Span span = production.span;
-  const bool mixedKinds = std::any_of(source->shape.reaches.begin(), source->shape.reaches.end(),
-                                      [&](const Reach* reach) { return reach->element->content != &from; });
+  const bool mixedKinds =
+      std::ranges::any_of(source->shape.reaches, [&](const Reach* reach) { return reach->element->content != &from; });
   if (from.type == Type::Any && to.type == Type::Any && !mixedKinds) {
     production.original = source;
   } else if (to.type != Type::None && to.children.empty() && !output.wildcard) {
@@ -129,7 +129,7 @@ void Copier::complete(Body& body) {
     ordered[element->index].element = element;
     const Content& content = *element->content;
     if (element->repeats() || content.nullable || (content.type != Type::None && content.children.empty())) continue;
-    if (std::find(unmapped_.begin(), unmapped_.end(), &content) != unmapped_.end()) continue;
+    if (std::ranges::contains(unmapped_, &content)) continue;
     unmapped_.push_back(&content);
     ordered[element->index].productions.push_back({.body = emptyBody(content)});
     unmapped_.pop_back();
@@ -144,7 +144,7 @@ void Copier::markRead(Reach& reach, const Content& output, bool attributesOnly, 
   if (output.type != Type::None && output.children.empty()) return;
   reach.copied = !attributesOnly || input.type == Type::None;
   reach.verbatim = reach.verbatim || (reach.copied && &input == &output);
-  if (budget == 0 || (reach.copied && &input == &output) || std::find(open.begin(), open.end(), &input) != open.end()) {
+  if (budget == 0 || (reach.copied && &input == &output) || std::ranges::contains(open, &input)) {
     reach.whole = true;
     return;
   }

@@ -33,10 +33,9 @@ const Content* InferredOutput::merged(const std::vector<const Content*>& content
     result->type = commonType(result->type, content->type);
     result->nullable = result->nullable || content->nullable;
     for (const Element* child : content->children) {
-      const auto index =
-          static_cast<std::size_t>(std::find_if(elements.begin(), elements.end(),
-                                                [&](const Element* each) { return each->name == child->name; }) -
-                                   elements.begin());
+      const auto index = static_cast<std::size_t>(
+          std::ranges::find_if(elements, [&](const Element* each) { return each->name == child->name; }) -
+          elements.begin());
       if (index == elements.size()) {
         elements.push_back(addChildLike(*result, *child));
         below.emplace_back();

@@ -40,7 +40,7 @@ class MapParser : public ExpressionParser {
   bool atDeclaration() const {
     const std::vector<std::string>& words = declarationKeywords();
     return !atTarget() && !peek(1).is("(") &&
-           std::any_of(words.begin(), words.end(), [&](const std::string& word) { return at(word); });
+           std::ranges::any_of(words, [&](const std::string& word) { return at(word); });
   }
 
   void parseDeclaration() {

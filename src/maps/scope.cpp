@@ -77,12 +77,11 @@ ClosedScope closeScope(TermMaker& terms, const Scope& scope, bool needsIndex) {
 }
 
 bool alike(const std::vector<Binding>& first, const std::vector<Binding>& second) {
-  return std::equal(first.begin(), first.end(), second.begin(), second.end(), [](const Binding& a, const Binding& b) {
+  return std::ranges::equal(first, second, [](const Binding& a, const Binding& b) {
     const Shape& left = a.value->shape;
     const Shape& right = b.value->shape;
     return (left.isElement() || left.type == right.type) && left.listed == right.listed &&
-           std::equal(left.reaches.begin(), left.reaches.end(), right.reaches.begin(), right.reaches.end(),
-                      [](const Reach* x, const Reach* y) { return alike(x, y); });
+           std::ranges::equal(left.reaches, right.reaches, [](const Reach* x, const Reach* y) { return alike(x, y); });
   });
 }
 

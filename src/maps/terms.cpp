@@ -56,12 +56,12 @@ std::string pathOf(const Reach& reach) {
 }
 
 bool isContainer(const Shape& shape) {
-  return std::any_of(shape.reaches.begin(), shape.reaches.end(),
-                     [](const Reach* reach) { return reach->element->content->type == Type::None; });
+  return std::ranges::any_of(shape.reaches,
+                             [](const Reach* reach) { return reach->element->content->type == Type::None; });
 }
 
 bool repeats(const Loop& loop) {
-  return loop.source->shape.many || std::any_of(loop.joins.begin(), loop.joins.end(), [](const Join& join) {
+  return loop.source->shape.many || std::ranges::any_of(loop.joins, [](const Join& join) {
            return join.matches == JoinMatches::All || join.kind == JoinKind::Full;
          });
 }
@@ -80,8 +80,8 @@ Term* TermMaker::make(Term::Kind kind, Span span, Shape shape, std::vector<const
   term.number = static_cast<std::uint32_t>(program_.terms.size() - 1);
   term.span = span;
   term.shape = std::move(shape);
-  term.readsData = term.shape.isElement() ||
-                   std::any_of(operands.begin(), operands.end(), [](const Term* each) { return each->readsData; });
+  term.readsData =
+      term.shape.isElement() || std::ranges::any_of(operands, [](const Term* each) { return each->readsData; });
   term.operands = std::move(operands);
   return &term;
 }
@@ -223,8 +223,7 @@ const Term* TermMaker::convert(const Term* term, Wants wants) {
   const auto hasChildren = [](const Reach* reach) {
     return reach->element->content->type == Type::None || !reach->element->content->children.empty();
   };
-  const bool presence =
-      wants == Wants::Presence && std::any_of(term->shape.reaches.begin(), term->shape.reaches.end(), hasChildren);
+  const bool presence = wants == Wants::Presence && std::ranges::any_of(term->shape.reaches, hasChildren);
   if (!presence) term = read(term);
   const std::optional<Type> type = presence ? Type::Any : typeAs(wants, term->shape.type);
   if (!type) {
@@ -239,7 +238,7 @@ const Term* TermMaker::convert(const Term* term, Wants wants) {
     try {
       Arena arena;
       return constant(term->span, convertAs(wants, term->value, arena));
-    } catch (const Error&) {
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
       // It is a data error, if and when it is evaluated.
     }
   }

@@ -107,7 +107,7 @@ void Walker::body(const Body& body) {
 }
 
 bool Dependence::reads(Slot slot) const {
-  return std::any_of(anchors.begin(), anchors.end(), [&](const Anchor& anchor) { return anchor.slot == slot; });
+  return std::ranges::any_of(anchors, [&](const Anchor& anchor) { return anchor.slot == slot; });
 }
 
 void Dependence::add(const Dependence& other) {

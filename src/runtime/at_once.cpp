@@ -30,8 +30,7 @@ std::vector<std::pair<std::string, std::uint64_t>> sumByBranch(const std::vector
   for (const WrittenCounts& counts : outputs) {
     const auto counted = static_cast<std::ptrdiff_t>(sums.size());
     for (const auto& count : counts) {
-      auto sum =
-          std::find_if(sums.begin(), sums.end(), [&](const auto& each) { return each.first == count.first->name; });
+      auto sum = std::ranges::find_if(sums, [&](const auto& each) { return each.first == count.first->name; });
       if (sum == sums.end()) sum = sums.emplace(sum, count.first->name, 0);
       if (sum - sums.begin() >= counted) sum->second += count.second;
     }

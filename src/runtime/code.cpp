@@ -216,10 +216,9 @@ void Code::compile(const Body& body) {
   auto& orders = bodies_[body.number].children;
   orders = {children, children, children};
   auto& attributesFirst = orders[static_cast<std::size_t>(ChildOrder::AttributesFirst)];
-  std::stable_partition(attributesFirst.begin(), attributesFirst.end(),
-                        [](const ChildCode& child) { return child.element->attribute; });
+  std::ranges::stable_partition(attributesFirst, [](const ChildCode& child) { return child.element->attribute; });
   auto& loopsLast = orders[static_cast<std::size_t>(ChildOrder::LoopsLast)];
-  std::stable_partition(loopsLast.begin(), loopsLast.end(), [](const ChildCode& child) {
+  std::ranges::stable_partition(loopsLast, [](const ChildCode& child) {
     const Content& content = *child.element->content;
     return !child.element->repeats() && (content.children.empty() || !holdsLoop(content));
   });

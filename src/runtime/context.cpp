@@ -24,7 +24,7 @@ Value currentInstant() {
 
 bool RunData::hasPackedRows() const {
   return !input.packed.empty() ||
-         std::any_of(lookups.begin(), lookups.end(), [](const HeldRoots* each) { return !each->packed.empty(); });
+         std::ranges::any_of(lookups, [](const HeldRoots* each) { return !each->packed.empty(); });
 }
 
 Context::Context(const RunData& run, Arena& arena, std::size_t slotCount, std::size_t siteCount)
@@ -45,7 +45,7 @@ const Node* Context::whole(const Node* node) const {
 
 const List* Context::makeList(const std::vector<Value>& values, std::size_t width, bool group) {
   auto* copies = reinterpret_cast<Value*>(arena->allocate(values.size() * sizeof(Value)));
-  std::uninitialized_copy(values.begin(), values.end(), copies);
+  std::ranges::uninitialized_copy(values, std::span(copies, values.size()));
   return new (arena->allocate(sizeof(List))) List{copies, values.size() / width, width, ++lists, group};
 }
 

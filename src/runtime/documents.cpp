@@ -128,14 +128,13 @@ class Documents final : private StreamedValues, private Blame {
   bool isReady(const FeedState& state) {
     const Feed& feed = state.feed;
     const auto done = [&](std::size_t need) { return attempt_.feeds[need].done; };
-    if (state.done || !std::all_of(feed.needs.begin(), feed.needs.end(), done)) return false;
+    if (state.done || !std::ranges::all_of(feed.needs, done)) return false;
     if (awaited_[feed.number] || feed.needsPosition || feed.guards.empty())
       return awaited_[feed.number] || !feed.needsPosition;
     Arena arena;
     Context context = attempt_.code.makeContext(attempt_.data, arena);
     try {
-      return std::all_of(feed.guards.begin(), feed.guards.end(),
-                         [&](const Term* guard) { return attempt_.code.holds(guard, context); });
+      return std::ranges::all_of(feed.guards, [&](const Term* guard) { return attempt_.code.holds(guard, context); });
     } catch (const Error&) {
       return false;  // the document will meet that error itself
     }

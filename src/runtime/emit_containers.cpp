@@ -10,13 +10,12 @@ namespace graft::core {
 namespace {
 
 bool hasElements(const Body& body) {
-  return std::any_of(body.children.begin(), body.children.end(),
-                     [](const Child& each) { return !each.element->attribute; });
+  return std::ranges::any_of(body.children, [](const Child& each) { return !each.element->attribute; });
 }
 
 // Whether no statement names a child element.
 bool onlyCopies(const Body& body) {
-  return std::all_of(body.children.begin(), body.children.end(), [](const Child& each) {
+  return std::ranges::all_of(body.children, [](const Child& each) {
     return each.element->attribute || each.productions.empty() || each.productions[0].star ||
            each.productions[0].span.source == nullptr;
   });

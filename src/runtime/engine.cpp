@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "diagnostics/fail.h"
 #include "runtime/at_once.h"
 #include "runtime/documents.h"
@@ -134,10 +136,10 @@ RunResult Engine::run(const RunRequest& request) const {
   PlanKey key{
       .severalInputs = request.inputs.size() != 1, .validate = request.validate, .rejects = bool(request.reject)};
   for (const Destination& each : request.destinations) {
-    const bool mirrors = request.previewBytes == 0 &&
-                         std::all_of(request.inputs.begin(), request.inputs.end(), [&](const FormattedInput& input) {
-                           return each.plan->mirrors(input.format->name());
-                         });
+    const bool mirrors =
+        request.previewBytes == 0 && std::ranges::all_of(request.inputs, [&](const FormattedInput& input) {
+          return each.plan->mirrors(input.format->name());
+        });
     const bool whole = request.inputs.size() == 1 && each.plan->copiesWhole(request.inputs[0].format->name());
     key.outputs.push_back({each.branch, &rootFor(each.branch), mirrors, each.plan->fragmentsNeedPosition(), whole});
   }

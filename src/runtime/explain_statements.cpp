@@ -83,7 +83,7 @@ class StatementPrinter {
     } else if (production.body == nullptr || (production.body->source != nullptr && production.bindings.size() == 1)) {
       text += " = a copy of " +
               describe(production.body == nullptr ? *production.original : *production.bindings[0].value) + '\n';
-    } else if (std::find(open_.begin(), open_.end(), production.body) != open_.end()) {
+    } else if (std::ranges::contains(open_, production.body)) {
       text += " as above, at any depth\n";
     } else {
       text += '\n';

@@ -7,11 +7,12 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <condition_variable>
-#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <map>
+#include <ranges>
 #include <thread>
 #include <vector>
 
@@ -107,12 +108,11 @@ class HeldMemory::Overflow {
   // False if the block is not from here.
   bool release(void* block, std::size_t bytes) {
     const std::lock_guard lock(mutex_);
-    const bool ours = std::any_of(slabs_.begin(), slabs_.end(), [&](const Slab& slab) {
-      return block >= slab.begin && block < slab.begin + slab.size;
-    });
+    const bool ours = std::ranges::any_of(
+        slabs_, [&](const Slab& slab) { return block >= slab.begin && block < slab.begin + slab.size; });
     try {
       if (ours) freed_.emplace(roundUp(bytes, kSmall), block);
-    } catch (const std::bad_alloc&) {
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
       // Destructors call this. The block goes with its slab.
     }
     return ours;
@@ -131,8 +131,11 @@ class HeldMemory::Overflow {
 
   std::size_t residentFileBytes() const {
     std::array<char, 128> text{};
+    if (pread(statm_.get(), text.data(), text.size(), 0) <= 0) return 0;
     std::size_t pages = 0;
-    if (pread(statm_.get(), text.data(), text.size() - 1, 0) > 0) std::sscanf(text.data(), "%*u %*u %zu", &pages);
+    for (const auto third : text | std::views::split(' ') | std::views::drop(2) | std::views::take(1)) {
+      std::from_chars(third.data(), third.data() + third.size(), pages);
+    }
     return pages * static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   }
 

@@ -49,12 +49,11 @@ void HeldTree::merge(Node& into, Node& piece) {
 }
 
 bool isSettled(const Node& node, const Projection& projection, bool attributesComeFirst) {
-  return !node.unfinished ||
-         std::all_of(projection.children.begin(), projection.children.end(), [&](const Projection* below) {
-           if (below == nullptr || (below->element->attribute && attributesComeFirst)) return true;
-           const Node* child = node.child(below->element->index);
-           return !below->element->repeats() && child != nullptr && isSettled(*child, *below, attributesComeFirst);
-         });
+  return !node.unfinished || std::ranges::all_of(projection.children, [&](const Projection* below) {
+    if (below == nullptr || (below->element->attribute && attributesComeFirst)) return true;
+    const Node* child = node.child(below->element->index);
+    return !below->element->repeats() && child != nullptr && isSettled(*child, *below, attributesComeFirst);
+  });
 }
 
 }  // namespace graft::core

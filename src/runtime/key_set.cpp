@@ -35,8 +35,7 @@ bool KeySet::isOld(std::string_view key) const {
   const auto differs = [&](const HashIndex::Entry& entry) {
     return entry.size != key.size() || (old_.read(entry.offset, stored.data(), stored.size()), stored != key);
   };
-  return std::any_of(segments_.begin(), segments_.end(),
-                     [&](const Segment& segment) { return !segment.index->each(hash, differs); });
+  return std::ranges::any_of(segments_, [&](const Segment& segment) { return !segment.index->each(hash, differs); });
 }
 
 void KeySet::settle(std::size_t budget) {

@@ -26,7 +26,7 @@ std::uint32_t hashKey(std::string_view key) {
 
 std::string_view KeyTable::Key::text() const {
   const char* data = bytes.data();
-  if (size > bytes.size()) std::memcpy(&data, bytes.data(), sizeof data);
+  if (size > bytes.size()) std::memcpy(static_cast<void*>(&data), bytes.data(), sizeof data);
   return {data, size};
 }
 
@@ -60,7 +60,7 @@ std::uint32_t KeyTable::add(std::string_view key) {
   } else {
     const char* data = longKeys_.copy(key).data();
     longKeyBytes_ += key.size();
-    std::memcpy(stored.bytes.data(), &data, sizeof data);
+    std::memcpy(stored.bytes.data(), static_cast<const void*>(&data), sizeof data);
   }
   return cell.number;
 }

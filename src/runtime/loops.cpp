@@ -22,12 +22,11 @@ void appendCandidate(Buffer& out, std::size_t join, const Value& candidate) {
 }  // namespace
 
 bool hasFullJoin(const Loop& loop) {
-  return std::any_of(loop.joins.begin(), loop.joins.end(),
-                     [](const Join& join) { return join.kind == JoinKind::Full; });
+  return std::ranges::any_of(loop.joins, [](const Join& join) { return join.kind == JoinKind::Full; });
 }
 
 bool followsOrderedLoop(const Loop& loop) {
-  return std::any_of(loop.otherwise.begin(), loop.otherwise.end(), [](const Loop* each) { return needsOrder(*each); });
+  return std::ranges::any_of(loop.otherwise, [](const Loop* each) { return needsOrder(*each); });
 }
 
 bool needsOrder(const Loop& loop) {

@@ -61,8 +61,7 @@ std::string Matcher::describeProbes(Context& context) const {
 const PackedRows* Matcher::packedRows(const Context& context) const {
   if (way_.empty() || context.streamed != nullptr) return nullptr;
   const HeldRoots& held = sourceLookup_ < 0 ? context.run.input : *context.run.lookups[sourceLookup_];
-  const auto found =
-      std::find_if(held.packed.begin(), held.packed.end(), [&](const PackedRows* rows) { return rows->way == way_; });
+  const auto found = std::ranges::find_if(held.packed, [&](const PackedRows* rows) { return rows->way == way_; });
   return found == held.packed.end() ? nullptr : *found;
 }
 

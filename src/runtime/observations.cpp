@@ -13,7 +13,7 @@ std::string localPart(const std::string& name) { return name.substr(name.find_la
 
 bool isReadByName(const Reading& reading, const std::string& name) {
   const std::string local = localPart(name);
-  return std::any_of(reading.projections.all.begin(), reading.projections.all.end(), [&](const Projection& each) {
+  return std::ranges::any_of(reading.projections.all, [&](const Projection& each) {
     return reading.facts[each.number].parent != nullptr && strcasecmp(each.element->local.c_str(), local.c_str()) == 0;
   });
 }

@@ -79,8 +79,7 @@ const Node* PackedRows::fetch(std::uint64_t offset, std::size_t size, Arena& are
 const Node* PackedRows::unpack(const RecordSpool::Record& row, Arena& arena) const {
   const char* at = row.bytes.data();
   if (*at == kLargeRow) return takeRaw<const Node*>(++at);
-  const auto after = std::upper_bound(parents_.begin(), parents_.end(), row.offset,
-                                      [](std::uint64_t offset, const Parent& each) { return offset < each.begin; });
+  const auto after = std::ranges::upper_bound(parents_, row.offset, {}, &Parent::begin);
   Unpacker unpacker{.at = at, .arena = &arena};
   return unpackRow(unpacker, *way.back(), after[-1].node, row.offset);
 }
@@ -92,7 +91,7 @@ void packFetched(Buffer& out, const Node& node) {
   appendVarint(out, offsetOf(row));
   std::vector<const Node*> nodes;
   packTree(out, row, nullptr, &node == &row ? nullptr : &nodes);
-  appendVarint(out, std::find(nodes.begin(), nodes.end(), &node) - nodes.begin());
+  appendVarint(out, std::ranges::find(nodes, &node) - nodes.begin());
 }
 
 const Node* unpackFetched(const char*& at, Arena& arena) {

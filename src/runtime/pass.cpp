@@ -18,7 +18,7 @@ class Pass {
         last_(last),
         threads_(attempt.data.threads),
         lanes_(pipelineLanes(threads_)),
-        ordered_(std::any_of(feeds.begin(), feeds.end(), isOrdered)),
+        ordered_(std::ranges::any_of(feeds, isOrdered)),
         tally_(attempt.request.validate && !attempt.request.part) {}
 
   void run() {

@@ -43,7 +43,7 @@ std::vector<const Node*> childrenInOrder(const Node& node, const std::vector<con
       children.push_back(child);
     }
   }
-  std::stable_sort(children.begin(), children.end(), [](const Node* a, const Node* b) { return precedes(*a, *b); });
+  std::ranges::stable_sort(children, [](const Node* a, const Node* b) { return precedes(*a, *b); });
   return children;
 }
 
@@ -124,7 +124,7 @@ class Path {
     if (local_ != kNoSlot) return from(context.locals[local_].node());
     if (from_ != nullptr) return from_->each(context, [&](const Value& value) { return from(value.node()); });
     const std::span<const Node* const> all = roots(context);
-    return std::all_of(all.begin(), all.end(), from);
+    return std::ranges::all_of(all, from);
   }
 
  private:
@@ -181,8 +181,8 @@ class Path {
   bool spreadInOrder(const Node& node, std::size_t at, Context& context, NodeVisitor visit) const {
     const std::vector<const Node*> children = childrenInOrder(
         node, steps_[at].term->elements, [&](const Element& each) { return isChildOf(each, *node.element->content); });
-    return std::all_of(children.begin(), children.end(),
-                       [&](const Node* child) { return spread(reached(child, context), at + 1, context, visit); });
+    return std::ranges::all_of(
+        children, [&](const Node* child) { return spread(reached(child, context), at + 1, context, visit); });
   }
 
   const Term* start_;
@@ -207,7 +207,7 @@ class Elements final : public Expression {
 Type unrestrictedType(const Term& term) {
   const Type type = term.elements.empty() ? Type::None : term.elements[0]->content->type;
   const auto agrees = [&](const Element* each) { return each->content->type == type && each->content->unrestricted(); };
-  return std::all_of(term.elements.begin(), term.elements.end(), agrees) ? type : Type::None;
+  return std::ranges::all_of(term.elements, agrees) ? type : Type::None;
 }
 
 class ElementValues final : public Expression {
@@ -258,14 +258,12 @@ class Descendants final : public Expression {
   }
 
  private:
-  bool wanted(const Element* element) const {
-    return std::find(elements_.begin(), elements_.end(), element) != elements_.end();
-  }
+  bool wanted(const Element* element) const { return std::ranges::contains(elements_, element); }
 
   bool below(const Node& node, Context& context, ValueVisitor visit) const {
     const auto mayLead = [&](const Element& each) { return !each.content->children.empty() || wanted(&each); };
     const std::vector<const Node*> children = childrenInOrder(node, node.element->content->children, mayLead);
-    return std::all_of(children.begin(), children.end(), [&](const Node* child) {
+    return std::ranges::all_of(children, [&](const Node* child) {
       reached(child, context);
       return (!wanted(child->element) || visit(Value::ofNode(child))) && below(*child, context, visit);
     });

@@ -81,8 +81,9 @@ class Planner {
 
   // Whether it has one value for the whole run.
   bool isClosed(const Dependence& dependence) const {
-    return std::all_of(dependence.anchors.begin(), dependence.anchors.end(),
-                       [&](const Anchor& anchor) { return anchor.ups == Anchor::kRoot && !plan_.key.severalInputs; });
+    return std::ranges::all_of(dependence.anchors, [&](const Anchor& anchor) {
+      return anchor.ups == Anchor::kRoot && !plan_.key.severalInputs;
+    });
   }
 
   const Feed* valueFeed(const Term& term) {
@@ -260,7 +261,7 @@ std::vector<const Reach*> wayTo(const Reach* reach) {
 }
 
 bool Plan::holds(const Term& records) const {
-  return std::any_of(held.begin(), held.end(), [&](const HeldCollection& each) { return each.records == &records; });
+  return std::ranges::any_of(held, [&](const HeldCollection& each) { return each.records == &records; });
 }
 
 std::unique_ptr<const Plan> makePlan(const Program& program, PlanKey key) {

@@ -16,8 +16,7 @@ void addToTree(RecordTree& tree, const Feed& feed, std::size_t step) {
   }
   if (step < feed.unit) tree.reaches.push_back(feed.way[step]);
   const Element* next = feed.way[step + 1]->element;
-  auto child = std::find_if(tree.children.begin(), tree.children.end(),
-                            [&](const RecordTree& each) { return each.element == next; });
+  auto child = std::ranges::find_if(tree.children, [&](const RecordTree& each) { return each.element == next; });
   addToTree(child != tree.children.end() ? *child : tree.children.emplace_back(RecordTree{next}), feed, step + 1);
 }
 
@@ -35,8 +34,7 @@ void findContexts(RecordTree& tree, ReadingRecipe recipe) {
 void addReadings(const Program& program, Plan& plan) {
   const PlanKey& key = plan.key;
   ReadingRecipe recipe{.root = program.input->root, .demand = &plan.demand, .rejects = key.rejects};
-  recipe.verbatim =
-      std::any_of(key.outputs.begin(), key.outputs.end(), [](const PlanKey::Output& each) { return each.mirrors; });
+  recipe.verbatim = std::ranges::any_of(key.outputs, [](const PlanKey::Output& each) { return each.mirrors; });
   plan.records.element = recipe.root;
   for (const Feed& feed : plan.feeds) addToTree(plan.records, feed, 0);
   findContexts(plan.records, recipe);

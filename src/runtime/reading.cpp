@@ -43,8 +43,7 @@ class ProjectionBuilder {
   bool isNeeded(const Reach& reach, bool parentActive) const {
     if (recipe_.onlySteps) return (reach.carried && parentActive) || recipe_.demand->stepped.contains(&reach);
     return isActive(reach, parentActive) ||
-           std::any_of(reach.children.begin(), reach.children.end(),
-                       [&](const auto& child) { return isNeeded(*child.second, false); });
+           std::ranges::any_of(reach.children, [&](const auto& child) { return isNeeded(*child.second, false); });
   }
 
   bool isDivisible(const Element& element, const Position& at) const {
@@ -119,7 +118,7 @@ void ReachSet::insert(const Reach* reach) {
 
 void ReachSet::insert(const ReachSet& other) {
   members_.resize(std::max(members_.size(), other.members_.size()));
-  std::transform(other.members_.begin(), other.members_.end(), members_.begin(), members_.begin(), std::bit_or<>());
+  std::ranges::transform(other.members_, members_, members_.begin(), std::bit_or<>());
 }
 
 void Demand::note(const Term& term) {
@@ -140,14 +139,13 @@ void Demand::add(const Demand& other) {
 }
 
 const RecordTree* RecordTree::child(const Element* wanted) const {
-  const auto found =
-      std::find_if(children.begin(), children.end(), [&](const RecordTree& each) { return each.element == wanted; });
+  const auto found = std::ranges::find_if(children, [&](const RecordTree& each) { return each.element == wanted; });
   return found == children.end() ? nullptr : &*found;
 }
 
 bool RecordTree::hasContext() const {
   return contextRoot() != nullptr ||
-         std::any_of(children.begin(), children.end(), [](const RecordTree& each) { return each.hasContext(); });
+         std::ranges::any_of(children, [](const RecordTree& each) { return each.hasContext(); });
 }
 
 Node& Workspace::parse(Document& document) {
@@ -181,7 +179,7 @@ void Reader::Return::operator()(Workspace* workspace) const {
   const std::lock_guard lock(reader->mutex_);
   try {
     reader->idle_.push_back(std::move(owned));
-  } catch (const std::bad_alloc&) {
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
     // A deleter must not throw. The next lease makes another.
   }
 }
@@ -201,8 +199,7 @@ std::shared_ptr<const Reader> Reading::reader(const std::shared_ptr<const Format
 }
 
 bool Reading::repeats() const {
-  return std::any_of(projections.all.begin(), projections.all.end(),
-                     [](const Projection& each) { return each.element->repeats(); });
+  return std::ranges::any_of(projections.all, [](const Projection& each) { return each.element->repeats(); });
 }
 
 }  // namespace graft::core

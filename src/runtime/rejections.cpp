@@ -75,7 +75,7 @@ void Rejections::prune(Node& root, const Batch& batch, std::vector<Rejection>& f
 
 void Rejections::add(std::vector<Rejection>& found) {
   if (found.empty()) return;
-  std::stable_sort(found.begin(), found.end(), [](const Rejection& a, const Rejection& b) { return a.key < b.key; });
+  std::ranges::stable_sort(found, [](const Rejection& a, const Rejection& b) { return a.key < b.key; });
   const std::lock_guard lock(mutex_);
   for (Rejection& each : found) {
     if (deferred_) {

@@ -110,9 +110,9 @@ Inputs Code::inputsOf(const Term& term) {
   Inputs inputs;
   const auto enter = [&](const Term& part) {
     const std::vector<Anchor>& anchors = dependencies.of(part).anchors;
-    const auto isFree = [&](const Anchor& anchor) { return std::find(free.begin(), free.end(), anchor) != free.end(); };
+    const auto isFree = [&](const Anchor& anchor) { return std::ranges::contains(free, anchor); };
     if (anchors.empty()) return false;
-    if (&part == &term || part.shape.many || !std::all_of(anchors.begin(), anchors.end(), isFree)) return true;
+    if (&part == &term || part.shape.many || !std::ranges::all_of(anchors, isFree)) return true;
     inputs.parts.push_back(compile(&part));
     return false;
   };

@@ -11,10 +11,10 @@ namespace {
 
 // Whether a copy, or a search at any depth, may come across the collection from above.
 bool liesInWhole(const Program& program, int lookup, const Way& way) {
-  return std::any_of(program.reaches.begin(), program.reaches.end(), [&](const Reach& reach) {
+  return std::ranges::any_of(program.reaches, [&](const Reach& reach) {
     if (reach.lookup != lookup) return false;
     if (reach.element == way.back()) return reach.carried;
-    return reach.whole && (reach.parent == nullptr || std::find(way.begin(), way.end(), reach.element) != way.end());
+    return reach.whole && (reach.parent == nullptr || std::ranges::contains(way, reach.element));
   });
 }
 
@@ -29,8 +29,8 @@ Dependence needsOfIndex(const Term& source, const Equalities& equalities, Depend
 bool isIndexable(const Term& source, const Equalities& equalities, Dependencies& dependencies) {
   if (equalities.keys.empty() || !source.shape.isElement() || !source.shape.many) return false;
   // A filter on constants is met once, so an index would only cost, unless later runs can use it too.
-  const bool probesVary = std::any_of(equalities.probes.begin(), equalities.probes.end(),
-                                      [&](const Term* probe) { return !dependencies.of(*probe).anchors.empty(); });
+  const bool probesVary = std::ranges::any_of(
+      equalities.probes, [&](const Term* probe) { return !dependencies.of(*probe).anchors.empty(); });
   return (probesVary || source.shape.reaches[0]->lookup >= 0) && !needsOfIndex(source, equalities, dependencies).onHost;
 }
 
@@ -75,7 +75,7 @@ std::vector<Way> findOnlySearched(const Program& program, int lookup, Callback<b
   };
   const auto enterSource = [&](const Term& source, const Equalities& equalities) {
     const Way way = isOurs(source) && isIndexable(source, equalities, dependencies) ? wayOfCollection(source) : Way();
-    if (!way.empty() && std::find(searched.begin(), searched.end(), way) == searched.end()) searched.push_back(way);
+    if (!way.empty() && !std::ranges::contains(searched, way)) searched.push_back(way);
     return way.empty();
   };
   const auto enter = [&](const Term& term) {

@@ -184,7 +184,7 @@ void Sorter::startMerge() {
     auto run = std::make_unique<Run>(spool_, i == 0 ? 0 : runEnds_[i - 1], runEnds_[i], bufferBytes);
     if (run->advance()) heap_.push_back(std::move(run));
   }
-  std::make_heap(heap_.begin(), heap_.end(), Run::later);
+  std::ranges::make_heap(heap_, Run::later);
 }
 
 bool Sorter::next(std::string_view& key, std::string_view& payload) {
@@ -205,12 +205,12 @@ bool Sorter::next(std::string_view& key, std::string_view& payload) {
   if (first) {
     startMerge();
   } else if (!heap_.empty() && heap_.back()->advance()) {  // the run that gave the last record waits at the back
-    std::push_heap(heap_.begin(), heap_.end(), Run::later);
+    std::ranges::push_heap(heap_, Run::later);
   } else if (!heap_.empty()) {
     heap_.pop_back();
   }
   if (heap_.empty()) return false;
-  std::pop_heap(heap_.begin(), heap_.end(), Run::later);
+  std::ranges::pop_heap(heap_, Run::later);
   key = heap_.back()->key;
   payload = heap_.back()->payload;
   return true;

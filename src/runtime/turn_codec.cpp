@@ -35,7 +35,7 @@ void TurnCodec::packAround(Buffer& out, const Node& node, std::size_t step, cons
 }
 
 void TurnCodec::pack(Buffer& out, const Node* record, const Context& context, std::vector<const Node*>& scratch) const {
-  const bool numbered = std::any_of(loop_.variables.begin(), loop_.variables.end(), [&](Slot slot) {
+  const bool numbered = std::ranges::any_of(loop_.variables, [&](Slot slot) {
     return livesInBatch(context.locals[slot]) && context.locals[slot].node() != record;
   });
   scratch.clear();
@@ -56,7 +56,7 @@ void TurnCodec::pack(Buffer& out, const Node* record, const Context& context, st
       out.append(static_cast<char>(Stored::Record));
     } else {
       out.append(static_cast<char>(Stored::PackedNode));
-      appendVarint(out, std::find(scratch.begin(), scratch.end(), value.node()) - scratch.begin());
+      appendVarint(out, std::ranges::find(scratch, value.node()) - scratch.begin());
     }
   }
 }

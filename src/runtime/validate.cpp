@@ -38,7 +38,7 @@ std::uint64_t validateInput(const Reading& reading, const FormattedInput& input,
     lane.records = countRecords(root, nullptr);
     validateTree(root, lane.work->arena, [&](const Node& node, Diagnostic found) { lane.add(node, std::move(found)); });
     for (const Stranger& stranger : lane.work->parsed.strangers) lane.violations.push_back(describeStranger(stranger));
-    std::stable_sort(lane.violations.begin(), lane.violations.end(), [](const Diagnostic& a, const Diagnostic& b) {
+    std::ranges::stable_sort(lane.violations, [](const Diagnostic& a, const Diagnostic& b) {
       return std::tie(a.place.line, a.place.column) < std::tie(b.place.line, b.place.column);
     });
   };

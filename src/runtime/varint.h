@@ -47,7 +47,7 @@ std::string_view bytesOf(const T& value) {
 template <class T>
 T takeRaw(const char*& from) {
   T value;
-  std::memcpy(&value, from, bytesOf(value).size());
+  std::memcpy(static_cast<void*>(&value), from, bytesOf(value).size());
   from += bytesOf(value).size();
   return value;
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <format>
+#include <ranges>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -52,9 +53,8 @@ std::vector<std::string> childNames(const Content& content) {
 }
 
 bool isAlternative(const Content& content, std::uint32_t index) {
-  return std::any_of(content.choices.begin(), content.choices.end(), [&](const Choice& choice) {
-    return std::find(choice.members.begin(), choice.members.end(), index) != choice.members.end();
-  });
+  return std::ranges::any_of(content.choices,
+                             [&](const Choice& choice) { return std::ranges::contains(choice.members, index); });
 }
 
 void checkElement(const Element& element, Mistakes& mistakes) {
@@ -198,7 +198,7 @@ class Builder {
     ++depth_;
     // An `inherits` replaces all that came before it.
     const auto inherits = [](const Edit& edit) { return edit.arrived() && edit.syntax->inherits; };
-    const auto last = std::find_if(draft.edits.rbegin(), draft.edits.rend(), inherits);
+    const auto last = std::ranges::find_if(std::views::reverse(draft.edits), inherits);
     const bool hasBase = last != draft.edits.rend() || draft.original != nullptr;
     const Content* base = nullptr;
     if (last != draft.edits.rend()) {
@@ -211,7 +211,7 @@ class Builder {
     const auto changes = [](const Edit& edit) {
       return !edit.arrived() || edit.syntax->type || !edit.syntax->children.empty();
     };
-    const bool shared = base != nullptr && std::none_of(draft.edits.begin(), draft.edits.end(), changes);
+    const bool shared = base != nullptr && std::ranges::none_of(draft.edits, changes);
     draft.element->content = shared ? base : makeContent(draft, base, hasBase && base == nullptr);
     if (wellWritten_ && !broken_.contains(draft.element->content)) checkElement(*draft.element, mistakes_);
     --depth_;

@@ -47,7 +47,7 @@ bool matches(std::string_view text, const ValueLimits& limits) {
 }
 
 bool isListed(std::string_view text, const ValueLimits& limits) {
-  return limits.texts.empty() || std::binary_search(limits.texts.begin(), limits.texts.end(), text);
+  return limits.texts.empty() || std::ranges::binary_search(limits.texts, text);
 }
 
 void checkLimits(const Value& value, const ValueLimits& limits) {
@@ -68,7 +68,7 @@ void checkLimits(const Value& value, const ValueLimits& limits) {
     failValue(std::format("{} is above the maximum of {}", toText(value), toText(limits.max)), toText(value));
   }
   const auto same = [&](const Value& allowed) { return equalValues(value, allowed); };
-  if (!limits.values.empty() && std::none_of(limits.values.begin(), limits.values.end(), same)) {
+  if (!limits.values.empty() && std::ranges::none_of(limits.values, same)) {
     failNotListed(value, limits);
   }
 }

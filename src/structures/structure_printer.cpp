@@ -30,8 +30,7 @@ std::string spellOptions(const std::vector<Option>& options, std::string text = 
 
 std::string spellType(const Content& content) {
   const auto isWritten = [&](std::string_view key) {
-    return std::any_of(content.options.begin(), content.options.end(),
-                       [&](const Option& option) { return option.key.text == key; });
+    return std::ranges::any_of(content.options, [&](const Option& option) { return option.key.text == key; });
   };
   // The structure that a map's statements imply has rules that nobody wrote.
   std::string implied;
@@ -102,7 +101,7 @@ class StructurePrinter {
     if (element.wildcard) return sign + '*';
     const std::string prefix = element.uris.empty() ? "" : prefixFor(element);
     if (!prefix.empty()) return spellName(sign + prefix + ':' + element.local);
-    const bool misleads = element.local == "*" || element.local.find(':') != std::string::npos;
+    const bool misleads = element.local == "*" || element.local.contains(':');
     return misleads ? sign + spellInBackticks(element.local) : spellName(sign + element.local);
   }
 

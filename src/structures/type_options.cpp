@@ -176,8 +176,7 @@ bool applyType(const Configured& type, Content& content, Mistakes& mistakes) {
   merged.name.text = content.list ? "list" : content.type == Type::None ? "a container" : typeName(content.type);
   for (const Option& old : content.options) {
     const auto replaces = [&](const Option& given) { return given.key.text == old.key.text; };
-    if (staysWithNewType(old.key.text, before, content.type) &&
-        std::none_of(type.options.begin(), type.options.end(), replaces)) {
+    if (staysWithNewType(old.key.text, before, content.type) && std::ranges::none_of(type.options, replaces)) {
       merged.options.push_back(old);
     }
   }

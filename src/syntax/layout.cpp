@@ -25,7 +25,7 @@ bool isLogical(const Token& token) { return token.is("and") || token.is("or") ||
 bool mayBeKeyword(const Token& token) {
   static constexpr std::array<std::string_view, 14> kWords = {
       "when", "on", "then", "by", "first", "last", "all", "assert", "from", "to", "in", "move", "rejects", "loop"};
-  return startsClause(token) || std::any_of(kWords.begin(), kWords.end(), [&](auto word) { return token.is(word); });
+  return startsClause(token) || std::ranges::any_of(kWords, [&](auto word) { return token.is(word); });
 }
 
 [[noreturn]] void failAt(const Token& token, std::string message) {

@@ -247,9 +247,9 @@ class Lexer {
       const std::string_view meant = pair == "&&" ? "and" : pair == "||" ? "or" : "!=";
       return refuse(begin, std::format("there is no operator `{}`", pair), std::format("write `{}`", meant));
     }
-    if (std::find(kPairs.begin(), kPairs.end(), pair) != kPairs.end()) {
+    if (std::ranges::contains(kPairs, pair)) {
       token.text = pair;
-    } else if (std::string_view("{}()[],;=<>&+-*/%.").find(peek()) != std::string_view::npos) {
+    } else if (std::string_view("{}()[],;=<>&+-*/%.").contains(peek())) {
       token.text = peek();
     } else {
       const Character character = firstCharacter(rest());
@@ -292,7 +292,7 @@ std::size_t plainNameLength(std::string_view text) {
 
 bool isReservedWord(std::string_view name) {
   static constexpr std::array<std::string_view, 7> kWords = {"true", "false", "null", "and", "or", "not", "for"};
-  return std::find(kWords.begin(), kWords.end(), name) != kWords.end();
+  return std::ranges::contains(kWords, name);
 }
 
 }  // namespace graft::core

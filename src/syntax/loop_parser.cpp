@@ -11,7 +11,7 @@ namespace graft::core {
 bool startsClause(const Token& token) {
   static constexpr std::array<std::string_view, 10> kWords = {"join",  "left",  "full",     "where", "otherwise",
                                                               "carry", "group", "distinct", "sort",  "limit"};
-  return std::any_of(kWords.begin(), kWords.end(), [&](std::string_view word) { return token.is(word); });
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return token.is(word); });
 }
 
 LoopSyntax ExpressionParser::parseLoop(bool inArgument) {

@@ -22,7 +22,7 @@ Configured parseConfigured(const SourceText& source, Mistakes& mistakes) {
 }
 
 const Option* OptionReader::any(std::string_view key) {
-  if (std::find(asked_.begin(), asked_.end(), key) == asked_.end()) asked_.emplace_back(key);
+  if (!std::ranges::contains(asked_, key)) asked_.emplace_back(key);
   for (const Option& option : configured_.options) {
     if (option.key.text == key) return &option;
   }
@@ -70,7 +70,7 @@ void OptionReader::finish() {
   for (const Option& option : configured_.options) {
     const std::string& key = option.key.text;
     if (!seen.insert(key).second) mistakes_.add(option.key.span, std::format("`{}` is given twice", key));
-    if (std::find(asked_.begin(), asked_.end(), key) != asked_.end()) continue;
+    if (std::ranges::contains(asked_, key)) continue;
     std::string hint = suggestName(key, asked_);
     if (hint.empty()) {
       for (const std::string& known : asked_) hint += (hint.empty() ? "its options are " : ", ") + known;

@@ -14,6 +14,7 @@ class Callback<Result(Arguments...)> {
  public:
   template <class Callable, class = std::enable_if_t<!std::is_same_v<Callable, Callback>>>
   Callback(const Callable& callable)
+      // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is the caller's
       : callable_(&callable), call_([](const void* target, Arguments... arguments) -> Result {
           return (*static_cast<const Callable*>(target))(std::forward<Arguments>(arguments)...);
         }) {}

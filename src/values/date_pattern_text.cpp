@@ -89,7 +89,7 @@ bool DatePattern::scanWord(const Step& step, Reading& reading) const {
   if (step.field == Fraction) return reader.fraction(step.mostDigits, reading.moment);
   if (step.field == Offset || step.field == NumericOffset) return reader.offset(reading.moment);
   if (step.field == Literal) {
-    return std::all_of(step.literal.begin(), step.literal.end(), [&](char letter) { return reader.take(letter); });
+    return std::ranges::all_of(step.literal, [&](char letter) { return reader.take(letter); });
   }
   const NameSet& names = step.field == Half      ? names_->halves
                          : step.field == Weekday ? names_->weekdays

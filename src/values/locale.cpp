@@ -23,9 +23,9 @@ std::string utf8(const icu::UnicodeString& text) {
 void addReading(NameSet& names, std::string text, int number) {
   if (text.ends_with('.')) text.pop_back();
   const auto same = [&](const NameSet::Reading& reading) { return reading.text == text; };
-  if (text.empty() || std::any_of(names.readings.begin(), names.readings.end(), same)) return;
+  if (text.empty() || std::ranges::any_of(names.readings, same)) return;
   const auto shorter = [&](const NameSet::Reading& reading) { return reading.text.size() < text.size(); };
-  const auto place = std::find_if(names.readings.begin(), names.readings.end(), shorter);
+  const auto place = std::ranges::find_if(names.readings, shorter);
   names.readings.insert(place, {std::move(text), number});
 }
 
@@ -77,7 +77,7 @@ CalendarNames localCalendar(const icu::Locale& locale) {
   };
   const auto weekdays = [&](Symbols::DtContextType context, Symbols::DtWidthType width) {
     // ICU counts from 1, and from Sunday.
-    const icu::UnicodeString* days = symbols.getWeekdays(count, context, width);
+    const std::span<const icu::UnicodeString> days(symbols.getWeekdays(count, context, width), 8);
     const icu::UnicodeString fromMonday[] = {days[2], days[3], days[4], days[5], days[6], days[7], days[1]};
     return learn(names.weekdays, fromMonday, locale);
   };

@@ -29,7 +29,7 @@ std::string withArticle(Type type) {
 
 std::string nullHint(std::string_view text) {
   constexpr std::size_t kLongestPlaceholder = 16;
-  const bool wordy = text.size() <= kLongestPlaceholder && std::none_of(text.begin(), text.end(), ascii::isDigit);
+  const bool wordy = text.size() <= kLongestPlaceholder && std::ranges::none_of(text, ascii::isDigit);
   if (!wordy) return {};
   return std::format("if it stands for no value, give the element the option null = {}", quotedText(text));
 }
@@ -39,7 +39,7 @@ std::string marksHint(std::string_view text) {
   std::string hint;
   for (const Spelling& spelling : guessNumberSpellings(text)) {
     std::string reading = toText(parseValue(text, Type::Double, spelling));
-    if (std::find(readings.begin(), readings.end(), reading) != readings.end()) continue;
+    if (std::ranges::contains(readings, reading)) continue;
     hint += std::format("{} {} to read it as {}", hint.empty() ? "give the element" : ", or", markOptions(spelling),
                         reading);
     readings.push_back(std::move(reading));
@@ -55,7 +55,7 @@ std::string marksHint(std::string_view text) {
 // The guess that fits best for each order of day and month.
 std::string patternHint(std::string_view text) {
   std::vector<DateGuess> guesses = guessDatePatterns(text);
-  std::stable_partition(guesses.begin(), guesses.end(), [](const DateGuess& guess) { return guess.writesBack; });
+  std::ranges::stable_partition(guesses, [](const DateGuess& guess) { return guess.writesBack; });
   if (guesses.empty()) return nullHint(text);
   const DateGuess& best = guesses.front();
   for (const DateGuess& other : guesses) {

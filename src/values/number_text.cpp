@@ -208,7 +208,7 @@ bool appendWithoutMarks(Buffer& out, std::string_view text, const Spelling& spel
   const bool fraction = take(text, decimalMarkOf(spelling));
   if (fraction) out.append('.');
   out.append(text);
-  return (fraction || !group.empty()) && text.find('.') == std::string_view::npos;
+  return (fraction || !group.empty()) && !text.contains('.');
 }
 
 void appendWithMarks(Buffer& out, std::string_view plain, const Spelling& spelling) {

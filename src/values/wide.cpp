@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "values/decimal.h"
 
@@ -27,7 +28,7 @@ UInt128 Wide::bitsFrom(int lowest) const {
 }
 
 bool Wide::operator<(const Wide& other) const {
-  return std::lexicographical_compare(limbs_.rbegin(), limbs_.rend(), other.limbs_.rbegin(), other.limbs_.rend());
+  return std::ranges::lexicographical_compare(std::views::reverse(limbs_), std::views::reverse(other.limbs_));
 }
 
 Wide Wide::operator+(const Wide& other) const {

@@ -22,7 +22,7 @@ void checkSame(const std::string& cut, const std::string& whole) {
 void compareWithOtherParser(const JsonReader& any, std::string_view bytes) {
   const std::string copy = any.copy(bytes, bytes.size() + 1, "json");
   const bool utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
-  if (utf16 || bytes.find('\0') != std::string_view::npos || copy.find("nested more") != std::string::npos) return;
+  if (utf16 || bytes.contains('\0') || copy.contains("nested more")) return;
   try {
     const nlohmann::json other = nlohmann::json::parse(bytes);
     if (isError(copy) || nlohmann::json::parse(copy) != other) std::abort();

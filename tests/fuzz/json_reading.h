@@ -37,7 +37,7 @@ class JsonReader {
     } catch (const Error& error) {
       return error.what();
     }
-    std::stable_sort(lines.begin(), lines.end(), [](const Line& left, const Line& right) {
+    std::ranges::stable_sort(lines, [](const Line& left, const Line& right) {
       return std::tie(left.line, left.column) < std::tie(right.line, right.column);
     });
     std::string text;

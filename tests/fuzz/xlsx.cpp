@@ -20,7 +20,7 @@ std::string pack(std::string_view parts) {
   zip.addPart("xl/workbook.xml", "<workbook><sheets><sheet name='S' r:id='1'/></sheets></workbook>");
   zip.addPart("xl/_rels/workbook.xml.rels", "<r><Relationship Id='1' Type='/worksheet' Target='s.xml'/></r>");
   const std::string sheet = take();
-  const bool whole = sheet.find("sheetData") != std::string::npos;
+  const bool whole = sheet.contains("sheetData");
   zip.addPart("xl/s.xml", whole ? sheet : "<sheetData><row><c><v>1</v></c>" + sheet + "</row></sheetData>");
   zip.addPart("xl/sharedStrings.xml", "<sst><si><t>a" + take() + "</t></si></sst>");
   zip.addPart("xl/styles.xml", "<s><numFmts><numFmt numFmtId='200' formatCode='" + take() +

@@ -27,8 +27,7 @@ Tail tailOf(const std::string& text) {
       quote = letter;
     } else if (letter == '/') {
       tail.step = i + 1;
-    } else if (letter < 0x80 && std::isalnum(letter) == 0 &&
-               std::string_view("_-.:@$").find(letter) == std::string::npos) {
+    } else if (letter < 0x80 && std::isalnum(letter) == 0 && !std::string_view("_-.:@$").contains(letter)) {
       tail.path = tail.step = i + 1;
     }
   }
@@ -86,8 +85,7 @@ Completion complete(const Subject& map, const std::optional<Spot>& spot, const s
   const Site* site = spot ? nullptr : survey.siteAround(before.size());
   if (site == nullptr) site = &survey.sites.front();
   const std::size_t previous = tail.path == 0 ? std::string::npos : before.find_last_not_of(" \t", tail.path - 1);
-  const bool first =
-      previous == std::string::npos || std::string_view("\r\n{;").find(before[previous]) != std::string::npos;
+  const bool first = previous == std::string::npos || std::string_view("\r\n{;").contains(before[previous]);
   if (first && !spot) {
     const bool ownName = site->statement != nullptr && site->statement->span.begin >= tail.path;
     Trail target = (ownName ? site->parent : site)->target;

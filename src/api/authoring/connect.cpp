@@ -147,7 +147,7 @@ class Connection {
     const core::LoopSyntax& loop = *site->loop();
     const auto narrows = [](const core::StepSyntax& step) { return !step.conditions.empty(); };
     const bool simple = !loop.variable && loop.groupBy.empty() && loop.carries.empty() && !loop.otherwise &&
-                        std::none_of(loop.source.steps.begin(), loop.source.steps.end(), narrows);
+                        std::ranges::none_of(loop.source.steps, narrows);
     return simple && site->inner.current && source_.within(*site->inner.current) ? site : nullptr;
   }
 
@@ -176,7 +176,7 @@ class Connection {
     if (!way.repeats.empty() && !takesSeveral) {
       const std::vector<Answer> answers = aggregatesFor(source_, way.path);
       const auto chosen = [&](const Answer& answer) { return answer.id == edit_.answer; };
-      const auto answer = std::find_if(answers.begin(), answers.end(), chosen);
+      const auto answer = std::ranges::find_if(answers, chosen);
       if (answer == answers.end()) return askForAggregate(way);
       value = answer->detail;
     } else if (!hasValue(source_) && target_.content().type != Type::Any) {
@@ -192,7 +192,7 @@ class Connection {
   Outcome putValue(const std::string& value) {
     const std::vector<const Site*> sites = editor_.survey().sitesOf(target_);
     const auto hosted = [&](const Site* site) { return site == host_ || site->parent == host_; };
-    const std::size_t rule = std::find_if(sites.begin(), sites.end(), hosted) - sites.begin();
+    const std::size_t rule = std::ranges::find_if(sites, hosted) - sites.begin();
     if (sites.empty()) {
       editor_.add(*host_, nested(*host_, target_, loops_,
                                  [&](const std::string& path) { return Lines{std::format("{} = {}", path, value)}; }));
@@ -230,9 +230,8 @@ class Connection {
                       "drop it on an element that repeats, or on a leaf to count it");
     }
     const std::vector<const Element*>& children = target_.content().children;
-    const bool matches = std::any_of(children.begin(), children.end(), [&](const Element* child) {
-      return core::matchByName(source_.content(), *child) != nullptr;
-    });
+    const bool matches = std::ranges::any_of(
+        children, [&](const Element* child) { return core::matchByName(source_.content(), *child) != nullptr; });
     const Lines body = matches ? Lines{starFor(source_, scope)} : Lines();
     const bool loops = loops_.contains(target_.depth()) || (host_->target == target_ && host_->loop() != nullptr);
     if (!matches && !(loops && source_ == scope.current)) {
@@ -245,7 +244,7 @@ class Connection {
       }));
     } else if (matches) {
       const auto isStar = [](const Site* site) { return site->is(Statement::Kind::Star) && site->block.empty(); };
-      const auto star = std::find_if(host_->inside.begin(), host_->inside.end(), isStar);
+      const auto star = std::ranges::find_if(host_->inside, isStar);
       if (star == host_->inside.end()) {
         editor_.add(*host_, body);
       } else {

@@ -60,7 +60,7 @@ void addMissing(const Trail& trail, std::vector<Missing>& list) {
     const auto same = [&](const Missing& other) {
       return other.parent == missing.parent && other.step == missing.step;
     };
-    if (std::none_of(list.begin(), list.end(), same)) list.push_back(missing);
+    if (std::ranges::none_of(list, same)) list.push_back(missing);
   }
 }
 
@@ -171,7 +171,7 @@ class MapDescriber {
     for (const Element* child : parent.content().children) {
       const Trail trail = parent.down(*child);
       const bool filled = filled_.contains(trail.key());
-      const bool recurs = std::find(parent.elements.begin(), parent.elements.end(), child) != parent.elements.end();
+      const bool recurs = std::ranges::contains(parent.elements, child);
       if (!filled && (child->min == 0 || recurs || result_.unmapped.size() == kMostUnmapped)) continue;
       if (!filled) result_.unmapped.push_back(trail.key());
       findUnmapped(trail);

@@ -47,11 +47,11 @@ Folder::Folder(const std::string& path) {
 }
 
 bool Folder::holds(const std::string& path) const {
-  if (path.find('\0') != std::string::npos) return false;
+  if (path.contains('\0')) return false;
   std::error_code error;
   const fs::path root = root_;
   const fs::path real = fs::weakly_canonical((root / path).lexically_normal(), error);
-  if (error || std::mismatch(root.begin(), root.end(), real.begin(), real.end()).first != root.end()) return false;
+  if (error || std::ranges::mismatch(root, real).in1 != root.end()) return false;
   // A link that is still in the path leads nowhere yet, and a write would follow it.
   for (fs::path part = real; part != root && part.has_relative_path(); part = part.parent_path()) {
     if (fs::is_symlink(part, error)) return false;
@@ -88,7 +88,7 @@ std::vector<FileEntry> Folder::list() const {
       files.push_back({shorten(entry.path().string()), *kind, size, std::format("{}/{}", size, changed)});
     }
   }
-  std::sort(files.begin(), files.end(), [](const FileEntry& a, const FileEntry& b) { return a.path < b.path; });
+  std::ranges::sort(files, [](const FileEntry& a, const FileEntry& b) { return a.path < b.path; });
   return files;
 }
 

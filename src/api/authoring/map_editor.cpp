@@ -14,16 +14,15 @@ Lines statementFor(const Copy& copy, bool opened) {
   const std::string path = wayTo(copy.source, copy.scope).path;
   if (copy.target.last().wildcard) core::failUsage("an element named `*` can only be filled by `*`");
   const std::vector<const Element*>& children = copy.target.content().children;
-  const bool isValue =
-      !opened && copy.target.content().type != core::Type::None &&
-      std::all_of(children.begin(), children.end(), [](const Element* child) { return child->attribute; });
+  const bool isValue = !opened && copy.target.content().type != core::Type::None &&
+                       std::ranges::all_of(children, [](const Element* child) { return child->attribute; });
   if (isValue || children.empty()) return {std::format("{} = {}", name, path)};
   if (copy.target.last().repeats()) return blockOf(std::format("{} for {}", name, path), {"*"});
   return blockOf(name, {"* from " + path});
 }
 
 bool isPlain(const Expr& path) {
-  return std::all_of(path.steps.begin(), path.steps.end(), [](const core::StepSyntax& step) {
+  return std::ranges::all_of(path.steps, [](const core::StepSyntax& step) {
     return step.conditions.empty() && step.axis != core::StepSyntax::Axis::Descendant;
   });
 }

@@ -79,8 +79,8 @@ std::optional<std::string> findSample(const Subject& structure) {
   std::vector<FileEntry> files = structure.folder.list();
   std::erase_if(files, [](const FileEntry& file) { return file.kind != FileKind::Sample; });
   // Namesakes are tried first, and win a tie.
-  std::stable_partition(files.begin(), files.end(),
-                        [&](const FileEntry& file) { return loaded->name.starts_with(stemOf(file.path)); });
+  std::ranges::stable_partition(files,
+                                [&](const FileEntry& file) { return loaded->name.starts_with(stemOf(file.path)); });
   files.resize(std::min(files.size(), kMostCandidates));
   std::optional<std::string> best;
   std::size_t mostValues = 0;

@@ -82,8 +82,8 @@ std::shared_ptr<const core::Program> Sources::check(std::shared_ptr<const core::
                                                     core::Mistakes& mistakes) {
   const auto unchanged = [&](const auto& file) { return read(file.first) == file.second; };
   std::vector<std::shared_ptr<const Checked>> recent = recentChecks.all();
-  std::stable_partition(recent.begin(), recent.end(),
-                        [&](const auto& known) { return known->program->syntax.source->text == map->text; });
+  std::ranges::stable_partition(recent,
+                                [&](const auto& known) { return known->program->syntax.source->text == map->text; });
   for (const std::shared_ptr<const Checked>& known : recent) {
     const core::SourceText& source = *known->program->syntax.source;
     if (source.name != map->name || !std::all_of(known->files.begin(), known->files.end(), unchanged)) continue;
@@ -142,7 +142,7 @@ void refuseNewMistakes(const core::Mistakes& before, const core::Mistakes& after
   std::vector<Diagnostic> known = before.sorted();
   for (const Diagnostic& mistake : after.sorted()) {
     const auto same = [&](const Diagnostic& other) { return other.message == mistake.message; };
-    const auto found = std::find_if(known.begin(), known.end(), same);
+    const auto found = std::ranges::find_if(known, same);
     if (found == known.end()) core::failUsage(mistake.message, mistake.hint);
     known.erase(found);
   }

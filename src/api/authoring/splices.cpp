@@ -61,7 +61,7 @@ std::string laidOut(const std::string& text, const Lines& lines, const std::stri
 }  // namespace
 
 std::string spliced(std::string text, std::vector<Splice> splices) {
-  std::stable_sort(splices.begin(), splices.end(), [](const Splice& a, const Splice& b) { return a.begin < b.begin; });
+  std::ranges::stable_sort(splices, [](const Splice& a, const Splice& b) { return a.begin < b.begin; });
   for (auto splice = splices.rbegin(); splice != splices.rend(); ++splice) {
     text.replace(splice->begin, splice->end - splice->begin, splice->text);
   }

@@ -138,7 +138,7 @@ class StructureEditor {
     const Span name = element_.last().span;
     if (isStated() && stated_.syntax->path.size() == 1) return "";
     if (isStated()) {
-      Stated above{&*syntax_.root, 1};  // NOLINT(bugprone-unchecked-optional-access): the constructor has checked
+      Stated above{&*syntax_.root, 1};
       findStated(*above.syntax, element_.upTo(1), element_.upTo(stated_.depth - stated_.syntax->path.size()), above);
       return above.syntax->inherits ? above.syntax->inherits->base.word.text : "";
     }

@@ -149,7 +149,7 @@ std::optional<Copy> Survey::copyOf(const Trail& target) const {
     if (!site.copied || !target.within(site.target)) continue;
     for (std::vector<Copy> copies = copiesBy(site);;) {
       const auto leads = [&](const Copy& copy) { return target.within(copy.target); };
-      const auto next = std::find_if(copies.begin(), copies.end(), leads);
+      const auto next = std::ranges::find_if(copies, leads);
       if (next == copies.end()) break;
       if (next->target == target) return *next;
       copies = copiesInside(*next);

@@ -11,7 +11,7 @@ constexpr std::size_t kMostSteps = 50'000;
 using Trails = std::vector<Trail>;
 
 void addOnce(Trails& trails, const Trail& trail) {
-  if (std::find(trails.begin(), trails.end(), trail) == trails.end()) trails.push_back(trail);
+  if (!std::ranges::contains(trails, trail)) trails.push_back(trail);
 }
 
 class Walker {
@@ -81,7 +81,7 @@ class Walker {
 
   void walkCall(const Statement& call, Site& parent, const Scope& scope) {
     const core::RoutineSyntax* block = blockNamed(call.name.text);
-    if (block == nullptr || std::find(calls_.begin(), calls_.end(), block) != calls_.end()) return;
+    if (block == nullptr || std::ranges::contains(calls_, block)) return;
     Scope inner = scope;
     inner.variables = global_.variables;
     for (std::size_t i = 0; i < call.arguments.size() && i < block->parameters.size(); ++i) {

@@ -25,7 +25,7 @@ const Element* childNamed(const core::Content& content, const std::string& name)
 std::size_t sharedDepth(const Trail& left, const Trail& right) {
   if (left.origin != right.origin) return 0;
   const std::vector<const Element*>& steps = left.elements;
-  return std::mismatch(steps.begin(), steps.end(), right.elements.begin(), right.elements.end()).first - steps.begin();
+  return std::ranges::mismatch(steps, right.elements).in1 - steps.begin();
 }
 
 std::string joined(const std::string& start, const std::string& rest) {
@@ -75,7 +75,7 @@ Trail trailOf(const std::string& key, const std::vector<Trail>& roots) {
   core::Mistakes mistakes;
   const Expr path = core::parseExpressionText(text, mistakes);
   const std::string origin = path.origin == Expr::Origin::Variable ? '$' + path.word.text : "";
-  const auto root = std::find_if(roots.begin(), roots.end(), [&](const Trail& each) { return each.origin == origin; });
+  const auto root = std::ranges::find_if(roots, [&](const Trail& each) { return each.origin == origin; });
   if (path.kind != Expr::Kind::Path || root == roots.end()) {
     core::failUsage(std::format("there is no element {}", core::quotedText(key)));
   }

@@ -44,7 +44,7 @@ std::vector<std::vector<std::string>> rowsOf(std::string_view csv) {
 std::vector<const Element*> branchesOf(const Element& root) {
   std::vector<const Element*> branches = root.content->children;
   const auto isLeaf = [](const Element* child) { return child->content->type != core::Type::None; };
-  if (branches.size() < 2 || std::any_of(branches.begin(), branches.end(), isLeaf)) return {nullptr};
+  if (branches.size() < 2 || std::ranges::any_of(branches, isLeaf)) return {nullptr};
   return branches;
 }
 

@@ -39,7 +39,7 @@ Fit fitOf(const SampleRows& rows) {
   if (fit.rows == 0 || rows.front().cells.size() > 1) return fit;
   // The first row is a title only if a regular table follows. Otherwise this is one column with the mark in its text.
   const auto isUsual = [&](const SampleRow& row) { return row.cells.size() == fit.cells; };
-  const std::size_t below = rows.end() - std::find_if(rows.begin(), rows.end(), isUsual);
+  const std::size_t below = rows.end() - std::ranges::find_if(rows, isUsual);
   return fit.rows >= 2 && fit.rows * 4 >= below * 3 ? fit : Fit{};
 }
 

@@ -102,7 +102,7 @@ std::vector<bool> findFilledColumns(CsvCutter& cutter) {
   Batch batch;
   Arena arena;
   std::vector<Cell> cells;
-  while (std::find(filled.begin(), filled.end(), false) != filled.end() && cutter.next(batch)) {
+  while (std::ranges::contains(filled, false) && cutter.next(batch)) {
     RowSplitter splitter(cutter.table().dialect, batch.text.view(), batch.line, arena, cells);
     for (CsvRow row; splitter.next(row); arena.reset()) {
       for (std::size_t i = 0; i < std::min(row.cells.size(), filled.size()); ++i) {

@@ -49,7 +49,7 @@ bool isSpace(char byte) { return byte == ' ' || byte == '\t'; }
 
 // A spreadsheet would run it. A signed number is harmless, and stays a number.
 bool looksLikeFormula(std::string_view text) {
-  if (std::string_view("=+-@\t\r").find(text.front()) == std::string_view::npos) return false;
+  if (!std::string_view("=+-@\t\r").contains(text.front())) return false;
   return (text.front() != '-' && text.front() != '+') || text.find_first_not_of("0123456789.,", 1) != std::string::npos;
 }
 
@@ -59,7 +59,7 @@ class CsvSpelling final : public RowSpelling {
       : quote_(options.dialect.quote),
         marks_(options.dialect.delimiter, quote_.value_or(options.dialect.delimiter)),
         excel_(options.excel),
-        plainValuesAreSafe_(std::string_view(",;\t|").find(options.dialect.delimiter) != std::string_view::npos &&
+        plainValuesAreSafe_(std::string_view(",;\t|").contains(options.dialect.delimiter) &&
                             quote_.value_or('"') == '"') {
     separator = options.dialect.delimiter;
     rowEnd = options.newline;

@@ -12,7 +12,7 @@ namespace {
 
 const Node* following(const Node* node) { return node->detail->following; }
 bool isAttribute(const Node& node) { return node.attribute || (node.element->attribute && node.element->wildcard); }
-bool isBlank(std::string_view text) { return std::all_of(text.begin(), text.end(), isSpace); }
+bool isBlank(std::string_view text) { return std::ranges::all_of(text, isSpace); }
 
 }  // namespace
 

@@ -1,5 +1,6 @@
 #include "formats/json/read_plans.h"
 
+#include <algorithm>
 #include <format>
 
 #include "diagnostics/fail.h"
@@ -214,8 +215,7 @@ class LinesReadPlan : public JsonReadPlan {
 
   std::unique_ptr<Cutter> open(Input& input, Document& /*document*/, std::size_t batchBytes) const override {
     const auto divisible = [](const Binding* wrapper) { return wrapper->projection->divisible; };
-    return linesCutter(fillerFor(input, batchBytes),
-                       std::all_of(path_.wrappers.begin(), path_.wrappers.end(), divisible));
+    return linesCutter(fillerFor(input, batchBytes), std::ranges::all_of(path_.wrappers, divisible));
   }
   std::unique_ptr<BatchParser> parser() const override {
     return std::make_unique<LinesParser>(bindings_, everyStranger_, path_);

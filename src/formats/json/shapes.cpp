@@ -10,11 +10,11 @@ std::vector<const Element*> pathToLines(const Element& root) {
     const std::vector<const Element*>& children = path.back()->content->children;
     const auto repeats = [](const Element* child) { return child->repeats() && !child->wildcard; };
     if (std::count_if(children.begin(), children.end(), repeats) == 1) {
-      path.push_back(*std::find_if(children.begin(), children.end(), repeats));
+      path.push_back(*std::ranges::find_if(children, repeats));
       return path;
     }
     if (children.size() != 1 || children[0]->wildcard) return {};
-    const bool recurses = std::find(path.begin(), path.end(), children[0]) != path.end();
+    const bool recurses = std::ranges::contains(path, children[0]);
     if (recurses) return {};
     path.push_back(children[0]);
   }

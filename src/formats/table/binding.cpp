@@ -40,8 +40,7 @@ class Binder {
       std::size_t number = 0;
       std::from_chars(child->name.data() + 6, child->name.data() + child->name.size(), number);
       if (number == 0 || number > limits::kColumns || child->name != positionalName(number - 1)) continue;
-      if (std::any_of(names_.begin(), names_.end(),
-                      [&](const ColumnName& name) { return name.unique == child->name; })) {
+      if (std::ranges::any_of(names_, [&](const ColumnName& name) { return name.unique == child->name; })) {
         continue;
       }
       while (names_.size() < number) names_.push_back({.unique = positionalName(names_.size())});

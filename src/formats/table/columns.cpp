@@ -78,7 +78,7 @@ class ColumnMaker {
   }
 
   void enter(const Element& element, const std::string& path) {
-    if (std::find(open_.begin(), open_.end(), element.content) != open_.end()) {
+    if (std::ranges::contains(open_, element.content)) {
       failUsage("`" + path + "` can hold itself to any depth, so it has no fixed columns",
                 "write a map that picks the columns, or write XML or JSON");
     }
@@ -96,8 +96,7 @@ class ColumnMaker {
       if (found != nullptr) {
         const std::string first = joined(path, '/', pathToLoop(*found));
         failSiblingLoops(first, joined(path, '/', pathToLoop(*child)),
-                         "pick the rows with `convert --loop " +
-                             (first.find(' ') == std::string::npos ? first : quotedText(first)) +
+                         "pick the rows with `convert --loop " + (!first.contains(' ') ? first : quotedText(first)) +
                              "`, or give each loop a branch of a map and a file of its own with -o BRANCH=FILE");
       }
       found = child;

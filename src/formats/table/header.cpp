@@ -41,8 +41,8 @@ HeaderMatch matchHeader(const SampleRows& sample, ColumnFinder& finder) {
       std::string name = tidyName(cell.text());
       if (!name.empty() && finder.find(name)) known.push_back(std::move(name));
     }
-    std::sort(known.begin(), known.end());
-    const std::size_t count = std::unique(known.begin(), known.end()) - known.begin();
+    std::ranges::sort(known);
+    const std::size_t count = std::ranges::unique(known).begin() - known.begin();
     if (count > best.known) best = {row, count};
   }
   return best;
@@ -61,7 +61,7 @@ HeaderGuess guessHeader(const SampleRows& sample, bool counted) {
     fullestAbove = std::max(fullestAbove, filledCells(row));
   }
 
-  const std::size_t first = std::find_if(sample.begin(), sample.end(), isWide) - sample.begin();
+  const std::size_t first = std::ranges::find_if(sample, isWide) - sample.begin();
   if (first == 0 || first == sample.size()) return {};
   const SampleRow& row = sample[first];
   const SampleRow& above = sample[first - 1];

@@ -42,7 +42,7 @@ std::string tidyName(std::string_view text) {
 
 std::string foldName(std::string_view text) {
   std::string name = tidyName(text);
-  if (std::any_of(name.begin(), name.end(), [](char byte) { return (byte & 0x80) != 0; })) {
+  if (std::ranges::any_of(name, [](char byte) { return (byte & 0x80) != 0; })) {
     std::string folded;
     return icu::UnicodeString::fromUTF8(name).foldCase().toUTF8String(folded);
   }

@@ -20,7 +20,7 @@ void TableOutline::add(const std::vector<ColumnName>& names, const std::vector<b
     const std::string name = i < names.size() ? names[i].unique : positionalName(i);
     // As in binding, the very name wins, and otherwise case does not matter.
     std::vector<std::size_t>& alike = byFoldedName_[foldName(name)];
-    auto found = std::find_if(alike.begin(), alike.end(), [&](std::size_t at) { return columns_[at].name == name; });
+    auto found = std::ranges::find_if(alike, [&](std::size_t at) { return columns_[at].name == name; });
     if (found == alike.end() && alike.size() == 1 && own.insert(columns_[alike[0]].name).second) found = alike.begin();
     if (found == alike.end()) {
       found = alike.insert(alike.end(), columns_.size());

@@ -14,7 +14,7 @@ using Path = std::vector<TableStep>;
 // Adds the way to each outermost loop below `path`, up to two: all that are read, or those that are not.
 void findLoops(Path& path, bool read, std::vector<const Content*>& visited, std::vector<Path>& loops) {
   const TableStep parent = path.back();
-  if (!read && std::find(visited.begin(), visited.end(), parent.element->content) != visited.end()) return;
+  if (!read && std::ranges::contains(visited, parent.element->content)) return;
   const auto sameContent = [&](const TableStep& step) { return step.element->content == parent.element->content; };
   if (std::any_of(path.begin(), path.end() - 1, sameContent)) return;
   visited.push_back(parent.element->content);
@@ -114,13 +114,12 @@ const Element* ColumnFinder::childNamed(const Content& content, std::string_view
       children.push_back({foldName(child->name), child});
       if (child->local != child->name) children.push_back({foldName(child->local), child});
     }
-    std::stable_sort(children.begin(), children.end(), byName);
+    std::ranges::stable_sort(children, byName);
   }
   const Spelled wanted{foldName(name)};
-  const auto range = std::equal_range(children.begin(), children.end(), wanted, byName);
   const Element* best = nullptr;
-  for (auto match = range.first; match != range.second; ++match) {
-    const Element& child = *match->element;
+  for (const Spelled& match : std::ranges::equal_range(children, wanted, byName)) {
+    const Element& child = *match.element;
     const int own = child.name == name ? 0 : foldName(child.name) == wanted.folded ? 1 : 2;
     if (best != nullptr && own >= distance) continue;
     best = &child;

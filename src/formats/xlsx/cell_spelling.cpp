@@ -49,7 +49,7 @@ void appendText(Buffer& out, std::string_view text, Style style = Plain) {
               "shorten it with Left, or write CSV");
   }
   // It then stays text even when someone edits the cell.
-  if (style == Plain && std::string_view("=+-@").find(text.front()) != std::string_view::npos) style = Inert;
+  if (style == Plain && std::string_view("=+-@").contains(text.front())) style = Inert;
   beginCell(out, length, style);
   const bool padded = static_cast<unsigned char>(text.front()) <= ' ' || static_cast<unsigned char>(text.back()) <= ' ';
   out.append(padded ? R"( t="inlineStr"><is><t xml:space="preserve">)" : R"( t="inlineStr"><is><t>)");
@@ -65,7 +65,7 @@ void appendNumberCell(Buffer& out, const Value& number, std::size_t width, int s
 }
 
 std::size_t significantDigits(std::string_view number) {
-  if (number.find('.') != std::string_view::npos) number = number.substr(0, number.find_last_not_of('0') + 1);
+  if (number.contains('.')) number = number.substr(0, number.find_last_not_of('0') + 1);
   number.remove_prefix(std::min(number.find_first_of("123456789"), number.size()));
   return number.size() - std::count(number.begin(), number.end(), '.');
 }

@@ -94,7 +94,7 @@ NumberFormat parseNumberFormat(std::string_view code) {
   bool month = false;
   for (std::size_t at = 0; at < code.size() && code[at] != ';'; ++at) {
     const char letter = code[at];
-    const auto isOneOf = [letter](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
+    const auto isOneOf = [letter](std::string_view letters) { return letters.contains(letter); };
     if (isOneOf("\\_*")) {
       ++at;
     } else if (isOneOf("\"[")) {
@@ -130,9 +130,9 @@ bool setNumber(Cell& cell, std::string_view stored, NumberFormat format, bool ep
 
 bool setIsoMoment(Cell& cell, std::string_view stored, NumberFormat format, Arena& arena, Buffer& scratch) {
   if (stored.starts_with('T')) stored.remove_prefix(1);
-  const Type type = stored.find('T') != std::string_view::npos ? Type::DateTime
-                    : stored.size() > 2 && stored[2] == ':'    ? Type::Time
-                                                               : Type::Date;
+  const Type type = stored.contains('T')                    ? Type::DateTime
+                    : stored.size() > 2 && stored[2] == ':' ? Type::Time
+                                                            : Type::Date;
   std::optional<Value> value = tryParseValue(stored, type);
   if (!value || value->missing()) return false;
   if (type == Type::DateTime) value = Value::ofMoment(kindOfMoment(value->moment(), format), value->moment());

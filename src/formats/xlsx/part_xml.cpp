@@ -73,7 +73,7 @@ bool startsWithEscape(std::string_view text) {
 }
 
 std::string_view withoutEscapes(std::string_view text, Arena& arena) {
-  if (text.find("_x") == std::string_view::npos) return text;
+  if (!text.contains("_x")) return text;
   std::string plain;
   while (!text.empty()) {
     // Each escape is a UTF-16 unit, and two may make one character.

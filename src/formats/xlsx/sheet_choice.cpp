@@ -112,8 +112,8 @@ bool childrenAreSheets(const Element& root, const XlsxOptions& options) {
   const Element& first = *children.front();
   if (children.size() == 1) return !first.repeats() || (first.wildcard && holdsTable(first));
   // Plain values beside one loop are columns of its table.
-  return std::none_of(children.begin(), children.end(),
-                      [](const Element* child) { return !child->repeats() && child->content->children.empty(); });
+  return std::ranges::none_of(
+      children, [](const Element* child) { return !child->repeats() && child->content->children.empty(); });
 }
 
 WorkbookShapes::WorkbookShapes(const Projection& root, const XlsxOptions& options) : root(root) {

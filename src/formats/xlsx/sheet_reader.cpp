@@ -106,8 +106,8 @@ void SheetReader::findRangesToFill() {
     more = !run.last;
   }
   readMergedRanges(items, firstDataRow_, [&](const MergedRange& range) { rangesAhead_.push_back(range); });
-  std::stable_sort(rangesAhead_.begin(), rangesAhead_.end(),
-                   [](const MergedRange& left, const MergedRange& right) { return left.first.row < right.first.row; });
+  std::ranges::stable_sort(
+      rangesAhead_, [](const MergedRange& left, const MergedRange& right) { return left.first.row < right.first.row; });
 }
 
 RowRun SheetReader::take(Buffer& text, std::size_t target) {
@@ -170,7 +170,7 @@ std::vector<bool> SheetReader::findFilledColumns(const std::vector<ColumnName>& 
     if (row.line >= firstDataRow_) note(row.cells);
   }
   Buffer text;
-  for (bool more = true; more && std::find(filled.begin(), filled.end(), false) != filled.end(); text.clear()) {
+  for (bool more = true; more && std::ranges::contains(filled, false); text.clear()) {
     const RowRun run = take(text, kOutlineBatchBytes);
     arena_.reset();
     readSheetRows(text.view(), run.firstRow, workbook_, sheet_, arena_, [&](SheetRow& row) {

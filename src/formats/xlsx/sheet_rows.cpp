@@ -133,8 +133,8 @@ std::optional<CellReference> parseReference(std::string_view text) {
 }
 
 bool SheetRow::blank() const {
-  return std::all_of(cells.begin(), cells.end(),
-                     [](const Cell& cell) { return cell.text().find_first_not_of(' ') == std::string::npos; });
+  return std::ranges::all_of(cells,
+                             [](const Cell& cell) { return cell.text().find_first_not_of(' ') == std::string::npos; });
 }
 
 void readSheetRows(std::string_view run, std::uint32_t firstRow, Workbook& workbook, const SheetEntry& sheet,

@@ -17,7 +17,7 @@ constexpr std::size_t kMostSheets = 65'000;  // a zip without extensions lists 6
 // Excel calls a workbook damaged if a sheet's name breaks one of these rules.
 std::string_view faultOfSheetName(const std::string& name) {
   if (name.empty() || lengthInUtf16(name) > 31) return "has 1 to 31 characters";
-  const bool hasControl = std::any_of(name.begin(), name.end(), [](unsigned char byte) { return byte < ' '; });
+  const bool hasControl = std::ranges::any_of(name, [](unsigned char byte) { return byte < ' '; });
   if (hasControl || name.find_first_of("[]:*?/\\") != std::string::npos)
     return R"(has none of [ ] : * ? / \ and no control character)";
   if (name.front() == '\'' || name.back() == '\'') return "does not begin or end with an apostrophe";
@@ -45,8 +45,7 @@ class XlsxWritePlan final : public WritePlan {
   std::unique_ptr<Writer> writer() const override { return makeTableWriter(*root_, spelling_); }
   ChildOrder childOrder() const override { return ChildOrder::LoopsLast; }
   bool fragmentsNeedPosition() const override {
-    return std::any_of(tables_.begin(), tables_.end(),
-                       [](const TableColumns& table) { return table.hasOutsideColumns; });
+    return std::ranges::any_of(tables_, [](const TableColumns& table) { return table.hasOutsideColumns; });
   }
   std::unique_ptr<Sink> encode(Sink& file) const override { return makeWorkbookSink(file, sheets_); }
 

@@ -88,7 +88,7 @@ bool hasEncryptedPackage(const Seekable& bytes) {
   std::string block(1 << 20, '\0');
   for (std::uint64_t at = 0; at < bytes.size(); at += block.size()) {
     const std::size_t count = bytes.readAt(at, block.data(), block.size());
-    if (std::string_view(block.data(), count).find(name) != std::string_view::npos) return true;
+    if (std::string_view(block.data(), count).contains(name)) return true;
   }
   return false;
 }

@@ -280,7 +280,7 @@ void Binder::append(Frame& frame, Node& child) {
 void Binder::giveName(Node& node, const Name& name) {
   node.detail = arena_->make<NodeDetail>();
   node.detail->name = name;
-  if (node.element->wildcard && node.element != &anyElement() && name.local.find("_x") != std::string_view::npos) {
+  if (node.element->wildcard && node.element != &anyElement() && name.local.contains("_x")) {
     node.detail->name.local = arena_->copy(unescapeName(name.local));
   }
 }
@@ -311,7 +311,7 @@ void Binder::takeUnusualText(const Frame& frame, const char* begin, const char* 
   const bool blank = skipBlank(begin) == end || isBlank(text);
   if (!blank) noteStranger(frame, "#", {"text"}, skipBlank(begin));
   // Blank text with a line end is layout, which a writer makes anew. The space in `<b>x</b> <i>y</i>` is not.
-  const bool layout = blank && !preserveSpace_ && text.find('\n') != std::string_view::npos;
+  const bool layout = blank && !preserveSpace_ && text.contains('\n');
   if (collectors_ == 0 && (layout || !frame.ordered)) decoded_.truncate(before);
 }
 

@@ -17,7 +17,7 @@ bool isLetter(char byte) { return ascii::isUpper(byte) || ascii::isLower(byte); 
 // Whether the text has only letters, digits and `others`.
 bool hasOnly(std::string_view text, std::string_view others) {
   for (const char byte : text) {
-    if (!isLetter(byte) && !ascii::isDigit(byte) && others.find(byte) == kNone) return false;
+    if (!isLetter(byte) && !ascii::isDigit(byte) && !others.contains(byte)) return false;
   }
   return true;
 }

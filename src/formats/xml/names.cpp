@@ -64,7 +64,7 @@ std::string unescapeCharacters(std::string_view name) {
 
 // Whether escapeName gives this name for another.
 bool isEscaped(std::string_view name) {
-  if (name.find("_x") == std::string_view::npos) return false;
+  if (!name.contains("_x")) return false;
   const std::string plain = unescapeCharacters(name);
   return plain != name && escapeCharacters(plain) == name && needsEscaping(plain);
 }
@@ -93,7 +93,7 @@ const char* endOfName(const char* begin, const char* end) {
 }
 
 bool isLocalName(std::string_view text) {
-  return !text.empty() && endOfName(text.begin(), text.end()) == text.end() && text.find(':') == std::string_view::npos;
+  return !text.empty() && endOfName(text.begin(), text.end()) == text.end() && !text.contains(':');
 }
 
 bool needsEscaping(std::string_view name) { return !isUsable(name) || isEscaped(name); }

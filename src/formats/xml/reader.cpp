@@ -37,7 +37,10 @@ class Parser : public BatchParser {
     keepEarlier(flaw, findTextFlaw(text(), context_ != nullptr ? context_->dtd.get() : nullptr));
     const pugi::xml_parse_result result = parseCopy();
     std::optional<Flaw> late;
-    if (!flaw && result && !(late = bind(document, arena, parsed))) return;
+    if (!flaw && result) {
+      late = bind(document, arena, parsed);
+      if (!late) return;
+    }
 
     // Every check has its say, so that the first flaw is the one reported wherever the batch ends.
     keepEarlier(flaw, findFlawInMarkup());

@@ -15,7 +15,7 @@ namespace {
 // One byte of an entity's text, spelled so that it neither ends a line nor joins what is around it into markup.
 void appendInert(Buffer& out, char byte, Within within) {
   if (within == Within::Attribute && isSpace(byte)) return out.append(' ');
-  if (std::string_view("\r\n&<>]\"'").find(byte) == std::string_view::npos) return out.append(byte);
+  if (!std::string_view("\r\n&<>]\"'").contains(byte)) return out.append(byte);
   out.append(std::format("&#{};", static_cast<int>(byte)));
 }
 
@@ -37,7 +37,7 @@ std::string collapseSpaces(std::string_view value) {
 }
 
 bool isTokens(const std::vector<Dtd::AttributeRule>& rules, std::string_view name) {
-  return std::any_of(rules.begin(), rules.end(), [&](const auto& rule) { return rule.tokens && rule.name == name; });
+  return std::ranges::any_of(rules, [&](const auto& rule) { return rule.tokens && rule.name == name; });
 }
 
 bool hasAttribute(std::string_view attributes, std::string_view name) {

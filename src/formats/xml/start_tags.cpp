@@ -116,7 +116,7 @@ void StartTagReader::checkDistinct() {
   }
   sorted_.clear();
   for (const Attribute& attribute : attributes_) sorted_.push_back(&attribute);
-  std::sort(sorted_.begin(), sorted_.end(), [](const Attribute* one, const Attribute* other) {
+  std::ranges::sort(sorted_, [](const Attribute* one, const Attribute* other) {
     return std::tie(one->name.local, one->name.uri, one) < std::tie(other->name.local, other->name.uri, other);
   });
   for (std::size_t i = 1; i < sorted_.size(); ++i) {

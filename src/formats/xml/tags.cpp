@@ -11,8 +11,7 @@ namespace graft::core::xml {
 namespace {
 
 bool holdsElements(const Content& content) {
-  return std::any_of(content.children.begin(), content.children.end(),
-                     [](const Element* child) { return !child->attribute; });
+  return std::ranges::any_of(content.children, [](const Element* child) { return !child->attribute; });
 }
 
 }  // namespace
@@ -36,7 +35,7 @@ Tags::Tags(const Element& root, const Options& options)
     }
   }
   const auto takesXsi = [](const Declaration& one) { return one.prefix == "xsi"; };
-  if (expectsNil && std::none_of(declarations_.begin(), declarations_.end(), takesXsi)) {
+  if (expectsNil && std::ranges::none_of(declarations_, takesXsi)) {
     declarations_.push_back({"xsi", kXsiUri, kXsiSpace});
   }
 }
@@ -68,8 +67,8 @@ std::string Tags::prefixFor(const Element& element, std::string_view uri, Space 
   checkEncodable(stem);
   for (int number = 1;; ++number) {
     std::string prefix = number == 1 ? stem : stem + std::to_string(number);
-    const auto found = std::find_if(declarations_.begin(), declarations_.end(),
-                                    [&](const Declaration& one) { return one.prefix == prefix; });
+    const auto found =
+        std::ranges::find_if(declarations_, [&](const Declaration& one) { return one.prefix == prefix; });
     if (found != declarations_.end() && found->space != space && !unprefixed) continue;
     if (found == declarations_.end()) declarations_.push_back({prefix, uri, space});
     return prefix;
@@ -82,7 +81,7 @@ std::string_view Tags::writtenFor(std::string_view uri) const {
 }
 
 void Tags::checkEncodable(std::string_view name) const {
-  if (encoding_.empty() || std::all_of(name.begin(), name.end(), [](char byte) { return (byte & 0x80) == 0; })) return;
+  if (encoding_.empty() || std::ranges::all_of(name, [](char byte) { return (byte & 0x80) == 0; })) return;
   try {
     NullSink nowhere;
     const std::unique_ptr<Sink> encoder = encodeText(nowhere, encoding_, Unencodable::Refuse);

@@ -76,7 +76,7 @@ std::optional<Flaw> findInstructionFlaw(std::string_view instruction) {
   if (name.empty() || (targetEnd < end && !isSpace(*targetEnd))) {
     return Flaw{targetEnd, "a processing instruction must start with a name, and a space must follow that"};
   }
-  if (name.find(':') != std::string_view::npos) {
+  if (name.contains(':')) {
     return Flaw{target, "the name of a processing instruction may not hold a colon"};
   }
   if (ascii::equalIgnoringCase(name, "xml")) {
@@ -113,9 +113,9 @@ std::optional<Flaw> findTextFlaw(std::string_view text, const Dtd* dtd) {
       at = reference.end;
     } else if (*at == ']') {
       // An attribute's value may hold what text may not.
-      if (textBetween(at, end).starts_with("]]>") && at >= outside &&
-          (outside = endOfLastTag(outside, at, end)) <= at) {
-        return Flaw{at, "`]]>` may only end a CDATA section", "write `]]&gt;`"};
+      if (textBetween(at, end).starts_with("]]>") && at >= outside) {
+        outside = endOfLastTag(outside, at, end);
+        if (outside <= at) return Flaw{at, "`]]>` may only end a CDATA section", "write `]]&gt;`"};
       }
       ++at;
     } else if (at > text.begin() && at[-1] == '<') {

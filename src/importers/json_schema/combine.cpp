@@ -5,7 +5,7 @@
 namespace graft::core::json_schema {
 namespace {
 
-bool has(const Json& list, const Json& value) { return std::find(list.begin(), list.end(), value) != list.end(); }
+bool has(const Json& list, const Json& value) { return std::ranges::contains(list, value); }
 
 Json united(Json left, const Json& right) {
   for (const Json& value : right) {

@@ -1,6 +1,7 @@
 #include "importers/json_schema/import.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 
 #include "diagnostics/fail.h"
@@ -17,13 +18,12 @@ using Kind = Json::value_t;
 constexpr std::size_t kMostDepth = 40;
 constexpr std::size_t kMostElements = 100'000;
 
-const std::set<std::string> kAnnotations = {"title",    "description", "$comment",   "examples", "example",
-                                            "readOnly", "writeOnly",   "deprecated", "default"};
-const std::vector<std::string> kUnexpressed = {"contains",         "default",     "dependencies",  "dependentRequired",
-                                               "dependentSchemas", "if",          "maxProperties", "minProperties",
-                                               "multipleOf",       "not",         "prefixItems",   "propertyNames",
-                                               "uniqueItems",      "$dynamicRef", "$recursiveRef"};
-const std::map<std::string, std::string> kFormats = {{"date", "date"}, {"date-time", "datetime"}, {"time", "time"}};
+constexpr auto kAnnotations = std::to_array<std::string_view>(
+    {"title", "description", "$comment", "examples", "example", "readOnly", "writeOnly", "deprecated", "default"});
+constexpr std::array kUnexpressed = {"contains",         "default",     "dependencies",  "dependentRequired",
+                                     "dependentSchemas", "if",          "maxProperties", "minProperties",
+                                     "multipleOf",       "not",         "prefixItems",   "propertyNames",
+                                     "uniqueItems",      "$dynamicRef", "$recursiveRef"};
 
 std::string textOf(const Json& value) { return value.is_string() ? value.get<std::string>() : value.dump(); }
 
@@ -53,7 +53,7 @@ std::string soleReference(const Json& schema) {
       for (const Json& part : entry.value()) {
         if (key == "allOf" || field(part, "type", Kind::string) != "null") parts.push_back(&part);
       }
-    } else if (!kAnnotations.contains(key)) {
+    } else if (!std::ranges::contains(kAnnotations, key)) {
       return "";
     }
   }
@@ -155,9 +155,8 @@ class Importer {
   // False if the schema is inside itself with no named type between, or too much has been spelled out.
   bool enter(const Json& schema, const Json& flat) {
     const bool scalar = !flat.contains("items") && soleType(flat) != "object";
-    const bool endless =
-        open_.size() >= kMostDepth || ++elements_ > kMostElements ||
-        std::any_of(open_.begin(), open_.end(), [&schema](const Json* outer) { return *outer == schema; });
+    const bool endless = open_.size() >= kMostDepth || ++elements_ > kMostElements ||
+                         std::ranges::any_of(open_, [&schema](const Json* outer) { return *outer == schema; });
     if (endless && !scalar) return false;
     open_.push_back(&schema);
     return true;
@@ -185,7 +184,7 @@ class Importer {
   }
 
   void noteOmissions(const Json& flat, Sketch& sketch) {
-    for (const std::string& key : kUnexpressed) {
+    for (const std::string key : kUnexpressed) {
       if (!flat.contains(key) || (key == "uniqueItems" && flat[key] == false)) continue;
       omissions_.note(sketch, "`" + key + "`", flat[key].is_structured() ? "" : flat[key].dump());
     }
@@ -220,6 +219,8 @@ class Importer {
   void describeString(const Json& flat, Sketch& sketch) {
     sketch.type = "string";
     if (const Json& format = field(flat, "format", Kind::string); !format.is_null()) {
+      static const std::map<std::string, std::string> kFormats = {
+          {"date", "date"}, {"date-time", "datetime"}, {"time", "time"}};
       const auto found = kFormats.find(format);
       if (found != kFormats.end()) sketch.type = found->second;
       if (found == kFormats.end()) sketch.remark = "format " + format.dump();
@@ -231,7 +232,7 @@ class Importer {
     if (const Json& pattern = field(flat, "pattern", Kind::string); !pattern.is_null()) {
       // A schema's pattern may match anywhere, and `matches` must match all.
       const std::string text = pattern;
-      const bool anchored = text.starts_with('^') && text.ends_with('$') && text.find('|') == std::string::npos;
+      const bool anchored = text.starts_with('^') && text.ends_with('$') && !text.contains('|');
       setPattern(sketch, anchored ? text : "(?s:.*)(?:" + text + ")(?s:.*)", text, omissions_);
     }
   }

@@ -29,7 +29,7 @@ std::string percentDecoded(const std::string& text) {
 std::string resolve(const std::string& path, const std::string& reference) {
   const std::size_t mark = std::min(reference.find('#'), reference.size());
   std::string file = percentDecoded(reference.substr(0, mark));
-  if (file.find("://") != std::string::npos) file.erase(0, file.rfind('/') + 1);
+  if (file.contains("://")) file.erase(0, file.rfind('/') + 1);
   const std::string fragment = mark < reference.size() ? percentDecoded(reference.substr(mark + 1)) : "";
   return (mark == 0 ? path : pathFrom(path, file)) + "#" + fragment;
 }
@@ -51,7 +51,7 @@ Json distinguishing(const std::vector<Json>& alternatives) {
     for (const Json& property : field(alternative, "properties", Kind::object)) {
       if (property.contains("const") || property.contains("enum")) return {};
     }
-    names.push_back(*std::find_if(required.begin(), required.end(), isOwn));
+    names.push_back(*std::ranges::find_if(required, isOwn));
   }
   return names;
 }

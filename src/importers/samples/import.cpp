@@ -82,7 +82,7 @@ std::optional<std::string> outlineOf(const std::vector<Sample>& samples) {
 
 bool lacksColumns(const Sketch& sketch) {
   if (sketch.type == "list") return sketch.children.front().type == "any";
-  return std::any_of(sketch.children.begin(), sketch.children.end(), lacksColumns);
+  return std::ranges::any_of(sketch.children, lacksColumns);
 }
 
 // A table with no rows shows its columns only in its header.

@@ -120,12 +120,12 @@ void TypeGuess::merge(const TypeGuess& other) {
 
 void TypeGuess::describe(Sketch& sketch, bool apply, bool datesOnly) const {
   if (candidates_.empty()) return;
-  const auto exact = std::find_if(candidates_.begin(), candidates_.end(), [this](const Candidate& candidate) {
+  const auto exact = std::ranges::find_if(candidates_, [this](const Candidate& candidate) {
     return candidate.writesBack && !conflict(*candidate.reading, *candidates_.front().reading);
   });
   const Reading& best = *(exact != candidates_.end() ? *exact : candidates_.front()).reading;
   if (datesOnly && !isTemporal(best.type)) return;
-  const auto rival = std::find_if(candidates_.begin(), candidates_.end(), [&best](const Candidate& candidate) {
+  const auto rival = std::ranges::find_if(candidates_, [&best](const Candidate& candidate) {
     return !best.options.empty() && conflict(best, *candidate.reading);
   });
   if (apply && exact != candidates_.end() && !blanks_ && rival == candidates_.end()) {

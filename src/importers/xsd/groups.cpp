@@ -10,7 +10,7 @@ bool isChoice(const Sketch& sketch) { return sketch.kind == Sketch::Kind::Choice
 std::uint32_t capped(std::uint64_t count) { return std::min<std::uint64_t>(count, kUnbounded); }
 
 Members::iterator findNamesake(Members& members, const Sketch& member) {
-  return std::find_if(members.begin(), members.end(), [&member](const Sketch& other) {
+  return std::ranges::find_if(members, [&member](const Sketch& other) {
     return other.kind == member.kind && other.local == member.local && other.uri == member.uri &&
            other.wildcard == member.wildcard;
   });
@@ -95,7 +95,7 @@ Members repeated(Members members, std::uint32_t min, std::uint32_t max, Sketch& 
   const auto isRequired = [](const Sketch& member) { return member.min > 0; };
   if (members.size() > 1 && max > 1) {
     omissions.note(owner, "the order within a repeating group");
-  } else if (members.size() > 1 && min == 0 && std::any_of(members.begin(), members.end(), isRequired)) {
+  } else if (members.size() > 1 && min == 0 && std::ranges::any_of(members, isRequired)) {
     omissions.note(owner, "elements that are required only together");
   }
   for (Sketch& member : members) {

@@ -44,7 +44,7 @@ std::vector<std::string> namesOf(const std::vector<XSElementDeclaration*>& eleme
   std::vector<std::string> names;
   names.reserve(elements.size());
   for (XSElementDeclaration* element : elements) names.push_back(fromXerces(element->getName()));
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   return names;
 }
 

@@ -125,7 +125,7 @@ class Loader : public xml::ClosedResolver, public xercesc::ErrorHandler {
     const std::string location = fromXerces(resource.getSystemId());
     const std::string uri = fromXerces(resource.getNameSpace());
     const std::string from = fromXerces(resource.getBaseURI());
-    const bool remote = location.find("://") != std::string::npos;
+    const bool remote = location.contains("://");
     const std::string path = pathFrom(from, remote ? location.substr(location.rfind('/') + 1) : location);
     if (const auto known = texts_.find(path); known != texts_.end()) return xml::xercesSource(known->second, path);
     if (uri == kXmlPrefixUri) return xml::xercesSource(kXmlAttributes, "xml.xsd");

@@ -9,36 +9,39 @@ namespace {
 using Simple = xercesc::XSSimpleTypeDefinition;
 using xml::fromXerces;
 
-// Any other built-in type is a string.
-const std::map<std::string, std::string> kTypes = {
-    {"boolean", "boolean"},
-    {"byte", "int32"},
-    {"date", "date"},
-    {"dateTime", "datetime"},
-    {"decimal", "decimal"},
-    {"double", "double"},
-    {"float", "double"},
-    {"int", "int32"},
-    {"integer", "int64"},
-    {"long", "int64"},
-    {"negativeInteger", "int64"},
-    {"nonNegativeInteger", "int64"},
-    {"nonPositiveInteger", "int64"},
-    {"positiveInteger", "int64"},
-    {"short", "int32"},
-    {"time", "time"},
-    {"unsignedByte", "int32"},
-    {"unsignedInt", "int64"},
-    {"unsignedLong", "decimal"},
-    {"unsignedShort", "int32"},
-};
-
-// What XSD's escapes stand for inside brackets, where RE2 lacks them or means less by them.
-const std::map<char, std::string> kClasses = {
-    {'i', R"(\pL_:)"}, {'c', R"(\pL\pM\pN._:\-)"}, {'w', R"(\pL\pM\pN\pS)"}, {'W', R"(\pP\pZ\pC)"}};
+// Nothing for the built-in types that are strings.
+std::optional<std::string> typeOfBuiltIn(const std::string& name) {
+  static const std::map<std::string, std::string> kTypes = {
+      {"boolean", "boolean"},
+      {"byte", "int32"},
+      {"date", "date"},
+      {"dateTime", "datetime"},
+      {"decimal", "decimal"},
+      {"double", "double"},
+      {"float", "double"},
+      {"int", "int32"},
+      {"integer", "int64"},
+      {"long", "int64"},
+      {"negativeInteger", "int64"},
+      {"nonNegativeInteger", "int64"},
+      {"nonPositiveInteger", "int64"},
+      {"positiveInteger", "int64"},
+      {"short", "int32"},
+      {"time", "time"},
+      {"unsignedByte", "int32"},
+      {"unsignedInt", "int64"},
+      {"unsignedLong", "decimal"},
+      {"unsignedShort", "int32"},
+  };
+  const auto found = kTypes.find(name);
+  return found != kTypes.end() ? std::optional(found->second) : std::nullopt;
+}
 
 // Nothing for a subtraction of classes, which RE2 would read as something else.
 std::optional<std::string> translatePattern(const std::string& pattern) {
+  // What XSD's escapes stand for inside brackets, where RE2 lacks them or means less by them.
+  static const std::map<char, std::string> kClasses = {
+      {'i', R"(\pL_:)"}, {'c', R"(\pL\pM\pN._:\-)"}, {'w', R"(\pL\pM\pN\pS)"}, {'W', R"(\pP\pZ\pC)"}};
   std::string result;
   bool inClass = false;
   for (std::size_t i = 0; i < pattern.size(); ++i) {
@@ -100,7 +103,7 @@ void describeSimpleType(Simple& type, Sketch& sketch, Omissions& omissions) {
   }
   Simple& base = builtInBase(type);
   const std::string baseName = fromXerces(base.getName());
-  if (const auto found = kTypes.find(baseName); found != kTypes.end()) sketch.type = found->second;
+  if (const auto type = typeOfBuiltIn(baseName)) sketch.type = *type;
 
   // A facet, unless Graft's type says as much.
   const auto facet = [&](Simple::FACET kind, bool implied) {

@@ -249,7 +249,7 @@ TEST_CASE("any run of drops leaves a map with no mistakes, the dropped link and 
       const auto isDropped = [&](const Link& link) {
         return link.source.starts_with(edit.source) && link.target.starts_with(edit.spot.element);
       };
-      REQUIRE(std::any_of(description.links.begin(), description.links.end(), isDropped));
+      REQUIRE(std::ranges::any_of(description.links, isDropped));
       REQUIRE_THAT(text, Contains("# first\n"));
     }
   }

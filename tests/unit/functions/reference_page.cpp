@@ -65,7 +65,7 @@ std::string referencePage(const Registry& registry) {
     entries += "\n## " + family.title + '\n';
     for (const Function* function : family.functions) {
       std::string anchor = function->name;
-      std::transform(anchor.begin(), anchor.end(), anchor.begin(), ascii::toLower);
+      std::ranges::transform(anchor, anchor.begin(), ascii::toLower);
       index += " [" + function->name + "](#" + anchor + ')';
       entries += "\n### " + function->name + "\n\n`" + function->signature() + "`\n\n" + wrapped(function->summary);
       if (!function->examples.empty()) entries += "\n```\n" + exampleLines(*function) + "```\n";

@@ -83,7 +83,7 @@ TEST_CASE("A sample fits its imported structure, which is the same for any batch
       const std::string cut = importSamples({sample}, {.types = true, .threads = 2, .batchBytes = batchBytes}).text;
       CAPTURE(cut);
       // Which names are found to be recursive can depend on the cuts.
-      REQUIRE((cut == whole || cut.find("inherits") != std::string::npos));
+      REQUIRE((cut == whole || cut.contains("inherits")));
       REQUIRE(violations(cut, sample).empty());
     }
   }

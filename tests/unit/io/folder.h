@@ -35,7 +35,7 @@ class Folder {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(path_)) {
       found.push_back(entry.path().string().substr(path_.size() + 1));
     }
-    std::sort(found.begin(), found.end());
+    std::ranges::sort(found);
     std::string text;
     for (const std::string& name : found) text += (text.empty() ? "" : " ") + name;
     return text;

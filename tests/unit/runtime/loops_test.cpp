@@ -124,12 +124,12 @@ TEST_CASE("sorts are stable, and come after distinct and before limit") {
   Dice dice(3);
   const std::vector<Row> rows = makeRows(dice, 400, 30);
   std::vector<Row> sorted = rows;
-  std::stable_sort(sorted.begin(), sorted.end(), [](const Row& a, const Row& b) { return a.key > b.key; });
+  std::ranges::stable_sort(sorted, [](const Row& a, const Row& b) { return a.key > b.key; });
   requireRows("row for row sort by key desc { * }", rows, {}, asCsv(sorted).substr(6));
 
   sorted.clear();
   for (const std::vector<Row>& group : naiveGroups(rows, false)) sorted.push_back(group[0]);
-  std::stable_sort(sorted.begin(), sorted.end(), [](const Row& a, const Row& b) { return a.number < b.number; });
+  std::ranges::stable_sort(sorted, [](const Row& a, const Row& b) { return a.number < b.number; });
   sorted.resize(25);
   requireRows("row for row distinct by key sort by n limit 25 { * }", rows, {}, asCsv(sorted).substr(6));
   requireRows("row for row group by key sort by n limit 25 { * }", rows, {}, asCsv(sorted).substr(6));
@@ -141,7 +141,7 @@ TEST_CASE("a key table can forget its latest keys") {
   std::vector<std::string> model;
   for (int step = 0; step < 3000; ++step) {
     const std::string key = std::string(dice.below(20), 'x') + std::to_string(dice.below(30));
-    const auto number = static_cast<std::uint32_t>(std::find(model.begin(), model.end(), key) - model.begin());
+    const auto number = static_cast<std::uint32_t>(std::ranges::find(model, key) - model.begin());
     REQUIRE(table.add(key) == number);
     if (number == model.size()) model.push_back(key);
     if (!dice.oneIn(40)) continue;

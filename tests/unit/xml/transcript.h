@@ -58,7 +58,7 @@ inline void transcribe(const Node& node, bool places, std::string& out) {
     for (std::uint32_t i = 0; i < node.element->content->children.size(); ++i) {
       for (const Node* child = node.child(i); child != nullptr; child = child->next) children.push_back(child);
     }
-    std::sort(children.begin(), children.end(), [](const Node* one, const Node* other) {
+    std::ranges::sort(children, [](const Node* one, const Node* other) {
       return std::tie(one->line, one->column) < std::tie(other->line, other->column);
     });
   }

@@ -78,7 +78,7 @@ TEST_CASE("mutated documents are refused, or read, as in Xerces") {
     const std::string actual = transcript(text, {.batchBytes = generator.below(400)});
     // Xerces takes whatever follows `1.` for a version, and minds colons in a DTD's names, which Graft does not.
     if (actual.ends_with("this is not a version of XML")) continue;
-    if (expected.starts_with("!colon is illegal") && text.find("<!DOCTYPE") != std::string::npos) continue;
+    if (expected.starts_with("!colon is illegal") && text.contains("<!DOCTYPE")) continue;
     CAPTURE(text, expected, actual);
     refused += expected.starts_with('!') ? 1 : 0;
     CHECK((expected.starts_with('!') ? actual.starts_with('!') : actual == expected));
