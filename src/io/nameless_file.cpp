@@ -1,11 +1,11 @@
 #include "io/nameless_file.h"
 
-#include <fcntl.h>
-
 #include <cerrno>
+#include <chrono>
 
 #include "diagnostics/fail.h"
 #include "io/spool.h"
+#include "io/syncing.h"
 #include "io/whole_blocks.h"
 
 namespace graft::core {
@@ -22,17 +22,25 @@ void NamelessFile::write(std::string_view bytes) {
 void NamelessFile::finish() {
   store(pending_.view());
   pending_.clear();
+  if (syncing_.valid()) syncing_.get();
 }
 
-// The disk works while the run does, so that the final sync has little left to wait for.
 void NamelessFile::store(std::string_view bytes) {
-  constexpr std::uint64_t kWriteBackBytes = std::uint64_t{2} << 20;
+  constexpr std::uint64_t kSyncBytes = std::uint64_t{8} << 20;
   writeAll(file_.get(), bytes, shown_);
-  size_ += bytes.size();
-  const std::uint64_t end = size_ - size_ % kWriteBackBytes;
-  if (end == sent_) return;
-  ::sync_file_range(file_.get(), static_cast<off_t>(sent_), static_cast<off_t>(end - sent_), SYNC_FILE_RANGE_WRITE);
-  sent_ = end;
+  unsynced_ += bytes.size();
+  if (unsynced_ >= kSyncBytes) syncAside();
+}
+
+// The disk works while the run does, so that the final sync has little left to wait for. Merely starting the write-back
+// would leave it all in the disk's own cache. If no thread can be had, `get` does the work.
+void NamelessFile::syncAside() {
+  if (syncing_.valid()) {
+    if (syncing_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) return;
+    syncing_.get();  // the system tells of a failure only once, so no result may be dropped
+  }
+  unsynced_ = 0;
+  syncing_ = std::async(std::launch::async | std::launch::deferred, [this] { syncFile(file_.get(), shown_); });
 }
 
 }  // namespace graft::core

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <string>
 
 #include "io/descriptors.h"
@@ -21,12 +22,13 @@ class NamelessFile : public Sink {
 
  private:
   void store(std::string_view bytes);
+  void syncAside();
 
   Descriptor file_;
   std::string shown_;
   Buffer pending_;
-  std::uint64_t size_ = 0;
-  std::uint64_t sent_ = 0;
+  std::uint64_t unsynced_ = 0;
+  std::future<void> syncing_;  // last, since its thread uses the others
 };
 
 }  // namespace graft::core
