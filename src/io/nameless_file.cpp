@@ -26,7 +26,7 @@ void NamelessFile::finish() {
 }
 
 void NamelessFile::store(std::string_view bytes) {
-  constexpr std::uint64_t kSyncBytes = std::uint64_t{8} << 20;
+  constexpr std::uint64_t kSyncBytes = std::uint64_t{4} << 20;
   writeAll(file_.get(), bytes, shown_);
   unsynced_ += bytes.size();
   if (unsynced_ >= kSyncBytes) syncAside();

@@ -16,7 +16,7 @@ def traced(tmp_path, scene, *options):
     return done, [line.split(maxsplit=1) for line in log.read_text().splitlines()]
 
 
-@pytest.mark.parametrize("megabytes", [10, 30])
+@pytest.mark.parametrize("megabytes", [6, 30])
 def test_an_early_sync_that_fails_is_not_forgotten(tmp_path, megabytes):
     scene = copying(megabytes)
     done, calls = traced(tmp_path, scene, "-e", "trace=execve,fdatasync", "-e", "inject=fdatasync:error=EIO")
