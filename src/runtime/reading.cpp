@@ -1,7 +1,6 @@
 #include "runtime/reading.h"
 
 #include <algorithm>
-#include <functional>
 #include <new>
 #include <tuple>
 
@@ -112,13 +111,14 @@ class ProjectionBuilder {
 }  // namespace
 
 void ReachSet::insert(const Reach* reach) {
-  if (reach->number >= members_.size()) members_.resize(reach->number + 1);
-  members_[reach->number] = 1;
+  const std::size_t word = reach->number / kBits;
+  if (word >= words_.size()) words_.resize(word + 1);
+  words_[word] |= bitOf(*reach);
 }
 
 void ReachSet::insert(const ReachSet& other) {
-  members_.resize(std::max(members_.size(), other.members_.size()));
-  std::ranges::transform(other.members_, members_, members_.begin(), std::bit_or<>());
+  words_.resize(std::max(words_.size(), other.words_.size()));
+  for (std::size_t word = 0; word < other.words_.size(); ++word) words_[word] |= other.words_[word];
 }
 
 void Demand::note(const Term& term) {

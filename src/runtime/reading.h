@@ -15,12 +15,17 @@ namespace graft::core {
 
 class ReachSet {
  public:
-  bool contains(const Reach* reach) const { return reach->number < members_.size() && members_[reach->number] != 0; }
+  bool contains(const Reach* reach) const {
+    return reach->number / kBits < words_.size() && (words_[reach->number / kBits] & bitOf(*reach)) != 0;
+  }
   void insert(const Reach* reach);
   void insert(const ReachSet& other);
 
  private:
-  std::vector<std::uint8_t> members_;  // by Reach::number
+  static constexpr std::size_t kBits = 64;
+  static std::uint64_t bitOf(const Reach& reach) { return std::uint64_t{1} << reach.number % kBits; }
+
+  std::vector<std::uint64_t> words_;  // a bit for each Reach::number
 };
 
 // The reaches that the terms of a plan get to.
